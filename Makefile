@@ -6,7 +6,7 @@ PYTEST := $(BIN)/pytest $(WORKERS)
 # Numba's cache does not record whether bounds were checked, so such code gets a cache of its own.
 BOUNDS_CHECKED := NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=$(CURDIR)/.numba_cache
 
-.PHONY: book preview test floors newest lint browser-test serve lab refresh pdf bench lock clean
+.PHONY: book preview test floors newest lint browser-test serve lab refresh translations pdf bench lock clean
 
 book: $(READY)  # the site, in _build/html
 	$(BIN)/jupyter-book build . --warningiserror --keep-going
@@ -49,6 +49,9 @@ lab: $(READY)
 refresh: $(READY)  # store new outputs, of NOTEBOOKS or of all
 	$(BIN)/python -m booktools.refresh $(NOTEBOOKS)
 	$(BIN)/python -m booktools.equation_table
+
+translations: $(READY)  # bring the Chinese catalogues up to date, of PAGES or of all
+	$(BIN)/python -m booktools.translation $(PAGES)
 
 pdf: $(READY)  # _build/latex/book.pdf; needs xelatex
 	$(BIN)/jupyter-book build . --builder latex --warningiserror --keep-going
