@@ -1,8 +1,9 @@
 """The language in which working, problems and the labs' verdicts are written."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import NamedTuple
 
 from mlcore.validation import check_choice
 
@@ -10,25 +11,44 @@ __all__ = ["get_language", "set_language", "using_language"]
 
 LANGUAGES = ("en", "zh")
 
-_default = "en"  # not a context variable, which would reach neither threads nor a widget's callback
-_inside: ContextVar[str | None] = ContextVar("language", default=None)
+
+class _Choice(NamedTuple):
+    language: str
+    names: Mapping[str, str]
 
 
-def set_language(language: str) -> None:
-    """Use "en" or "zh" from here on, wherever a call names no language."""
+_default = _Choice("en", {})  # a context variable would reach no thread and no widget's callback
+_inside: ContextVar[_Choice] = ContextVar("language")
+
+
+def set_language(language: str, names: Mapping[str, str] | None = None) -> None:
+    """Use a language from here on, wherever a call names none.
+
+    Parameters
+    ----------
+    language : {"en", "zh"}
+    names : dict, optional
+        What working in that language is to call a table's columns, values and classes, as in
+        ``{"color": "色泽"}``. Any other name stays as it is.
+    """
     global _default
     check_choice("language", language, LANGUAGES)
-    _default = language
+    _default = _Choice(language, dict(names or {}))
 
 
 def get_language() -> str:
     """The language in use: "en", unless `set_language` or `using_language` chose "zh"."""
-    return _inside.get() or _default
+    return _inside.get(_default).language
+
+
+def named(name: str) -> str:
+    """What a column, a value or a class is called in the language in use."""
+    return _inside.get(_default).names.get(name, name)
 
 
 @contextmanager
-def using_language(language: str | None) -> Iterator[None]:
-    """Use a language inside a `with` block. None keeps the one in use.
+def using_language(language: str | None, names: Mapping[str, str] | None = None) -> Iterator[None]:
+    """As `set_language`, but only inside a `with` block. None keeps what is in use.
 
     >>> with using_language("zh"):
     ...     get_language()
@@ -36,9 +56,12 @@ def using_language(language: str | None) -> Iterator[None]:
     >>> get_language()
     'en'
     """
-    language = get_language() if language is None else language
+    outer = _inside.get(_default)
+    language = outer.language if language is None else language
     check_choice("language", language, LANGUAGES)
-    token = _inside.set(language)
+    if names is None:
+        names = outer.names if language == outer.language else {}
+    token = _inside.set(_Choice(language, names))
     try:
         yield
     finally:
