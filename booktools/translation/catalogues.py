@@ -49,7 +49,7 @@ def write(path: Path, messages: Iterable[Any]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("wb") as file:
         file.write(HEADER)
-        write_po(file, catalogue, width=0, omit_header=True, include_previous=True)
+        write_po(file, catalogue, width=0, omit_header=True)
 
 
 def translations(path: Path) -> dict[Key, str]:
@@ -70,10 +70,9 @@ def update(path: Path, entries: Iterable[Entry]) -> None:
         message.auto_comments = [entry.comment] if entry.comment else []
         if before := old.get(key):
             message.flags = before.flags
-            message.previous_id = before.previous_id if before.fuzzy else []
         elif close := get_close_matches(entry.text, gone, n=1, cutoff=0.5):
             before = gone[close[0]]
-            message.flags, message.previous_id = {"fuzzy"}, before.previous_id or close
+            message.flags = {"fuzzy"}
         if before:
             message.string, message.user_comments = before.string, before.user_comments
     write(path, (message for message in new if message.id))
