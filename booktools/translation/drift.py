@@ -8,7 +8,7 @@ REFERENCE = re.compile(r"\{[\w:-]+\}`[^`]+`")
 CODE = re.compile(r"`[^`]+`")
 FORMULA = re.compile(r"(?<!\\)\$.+?(?<!\\)\$")
 LINK = re.compile(r"(?<=\])\([^)]*\)|</?[a-z]+(?: [^>]*)?>")
-NUMBER = re.compile(r"\d{1,3}(?:,\d{3})+(?!\d)|\d+(?:\.\d+)*")
+NUMBER = re.compile(r"(?<![A-Za-z\d.])(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+(?:\.\d+)*)")  # not ID3
 SPELT = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
     "fifteen sixteen seventeen eighteen nineteen"
@@ -45,7 +45,7 @@ def _parts(text: str) -> tuple[dict[str, set[str]], str]:
 def _spelt_out(words: str) -> set[str]:
     """The numbers that English writes in words, where Chinese may well use figures."""
     found, value = set(), 0
-    for word in re.findall("[a-z]+", words.lower()):
+    for word in re.findall(r"([a-z]+?)s?\b", words.lower()):
         if word in SCALES:
             value = max(value, 1) * SCALES[word]
         elif word in VALUES:
