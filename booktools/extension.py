@@ -77,6 +77,7 @@ def setup(app: Sphinx) -> None:
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     app.setup_extension("booktools.drills")
+    app.setup_extension("booktools.handles")
     app.setup_extension("booktools.labs")
     app.connect("config-inited", configure_site)
     app.connect("config-inited", configure_latex)

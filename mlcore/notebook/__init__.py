@@ -5,6 +5,7 @@ from mlcore.notebook.clusters import draw_clusters, draw_dendrogram, draw_gaussi
 from mlcore.notebook.explorer import explore
 from mlcore.notebook.figures import figure
 from mlcore.notebook.graphs import draw_graph
+from mlcore.notebook.handling import choose_splits, handle, move_sample, place_centers
 from mlcore.notebook.listings import source
 from mlcore.notebook.plots import decision_regions, heatmap, scatter_classes, show_images
 from mlcore.notebook.results import draw_bars, draw_confusion, draw_roc
@@ -22,6 +23,7 @@ __all__ = [
     "CheckError",
     "NotationError",
     "check",
+    "choose_splits",
     "decision_regions",
     "draw_bars",
     "draw_clusters",
@@ -36,8 +38,11 @@ __all__ = [
     "explore",
     "figure",
     "group_copies",
+    "handle",
     "heatmap",
+    "move_sample",
     "numeric_gradient",
+    "place_centers",
     "prepare_table",
     "refute",
     "say",
