@@ -42,8 +42,8 @@ def place_centers(X: pd.DataFrame, start: Sequence, xlim: Point, ylim: Point) ->
         The ranges of the axes.
     """
     k, first = len(start), set(X.index.get_indexer(start).tolist())
-    if X.shape[1] != 2 or len(first - {-1}) != k:
-        raise ValueError("Give X two columns, and start on different samples from its index.")
+    if X.shape[1] != 2 or X.isna().any(axis=None) or len(first - {-1}) != k:
+        raise ValueError("Give X two columns with no gaps, and different samples from its index.")
     if comb(len(X), k) > MAX_STATES:
         raise ValueError(f"There are {comb(len(X), k):,} starts. Give fewer samples or centres.")
     points, plane = np.ascontiguousarray(X, float), Plane(xlim, ylim, 480)

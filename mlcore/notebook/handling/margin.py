@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlcore.notebook.handling.board import Board, Scene
+from mlcore.notebook.handling.board import MAX_STATES, Board, Scene
 from mlcore.notebook.handling.marks import Disc, Lines, Mark, Point, Text, sample
 from mlcore.notebook.handling.plane import Plane
 from mlcore.notebook.style import GREY
@@ -35,6 +35,8 @@ def move_sample(X: ArrayLike, y: ArrayLike, number: int, limits: Point, step: fl
     X, y = np.array(X, float), np.asarray(y, float)
     if X.shape != (len(y), 2) or set(y) != {-1, 1} or not 1 <= number <= len(y):
         raise ValueError("Give X two columns, y the labels −1 and 1, and a number from 1 to m.")
+    if not 0 < 4 * step <= limits[1] - limits[0] <= step * MAX_STATES**0.5:
+        raise ValueError(f"Give a step that fits 4 to {MAX_STATES**0.5:.0f} times in the limits.")
     plane, moved = Plane(limits, limits, 420), number - 1
     ticks = np.arange(limits[0] + 2 * step, limits[1] - 1.5 * step, step).round(9) + 0
     grid = list(product(ticks.tolist(), repeat=2))
@@ -42,7 +44,7 @@ def move_sample(X: ArrayLike, y: ArrayLike, number: int, limits: Point, step: fl
     pixels = [plane.pixel(*x) for x in X]
 
     def numbered(i: int, at: Point) -> list[Mark]:
-        side = 14 * float(y[i])
+        side = (18 if i == moved else 14) * float(y[i])  # clear of the grip
         return [sample(at, int(y[i] > 0), 6), Text((at[0] + side, at[1] - side), str(i + 1))]
 
     def scene(state: tuple[int]) -> Scene:

@@ -35,7 +35,8 @@ def handle(board: Board, caption: str, *, alt: str) -> None:
         As for `figure`.
     """
     canvas = _drawn(board)
-    output = publish(canvas, caption, alt)  # there to look at while the states are worked out
+    # The picture is there while the states are worked out, and is all that nbval sees.
+    output = publish(canvas, caption, alt)
     html = markup(board, shown(alt))
     if not os.environ.get(STATIC):  # the site has these as files
         style, script = ((ASSETS / f"handle.{kind}").read_text("utf-8") for kind in ("css", "js"))

@@ -5,7 +5,7 @@ from matplotlib.ticker import MaxNLocator
 from mlcore.notebook.handling.marks import Lines, Mark, Point, Text
 from mlcore.notebook.style import GREY
 
-LEFT, RIGHT, TOP, BOTTOM = 48, 10, 10, 42
+LEFT, RIGHT, TOP, BOTTOM = 56, 10, 10, 42
 
 
 class Plane:

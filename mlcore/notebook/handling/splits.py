@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from mlcore.notebook.handling.board import Board, Button, Scene
 from mlcore.notebook.handling.marks import Box, Lines, Mark, Text, sample
@@ -15,7 +14,7 @@ from mlcore.notebook.style import COLORS, GREY
 from mlcore.notebook.words import shown
 from mlcore.tree import total_entropy
 
-WIDTH, HEIGHT = 520, 370
+WIDTH, HEIGHT = 520, 384
 TINTS = "#cce3f0", "#f7dfcc"
 Rows = tuple[int, ...]
 Path = tuple[tuple[Any, Any], ...]
@@ -31,7 +30,7 @@ class Node(NamedTuple):
     gains: dict[Any, float]  # of the attributes on which its samples differ, if it is mixed
 
 
-def choose_splits(X: pd.DataFrame, y: ArrayLike, n_questions: int) -> Board:
+def choose_splits(X: pd.DataFrame, y: pd.Series, n_questions: int) -> Board:
     """A decision tree for `handle`, in which the reader chooses each question.
 
     The leaf to be split is always the one with the most entropy left in it, times its size.
@@ -39,15 +38,17 @@ def choose_splits(X: pd.DataFrame, y: ArrayLike, n_questions: int) -> Board:
     Parameters
     ----------
     X : DataFrame
-        Discrete attributes with no gaps, of about twenty samples at most.
-    y : array of shape (m,)
+        Up to 24 samples with no gaps, and up to six attributes of up to three values.
+    y : Series
         Their labels, of two classes.
     n_questions : int
-        How many inner nodes the tree may have.
+        How many inner nodes the tree may have: five at most.
     """
     classes, codes = np.unique(np.asarray(y), return_inverse=True)
     if len(classes) != 2 or len(codes) != len(X) or X.isna().any(axis=None):
         raise ValueError("Give X no gaps, and y one of two classes for each row.")
+    if len(X) > 24 or X.shape[1] > 6 or X.nunique().max() > 3 or n_questions > 5:
+        raise ValueError("24 rows, 6 attributes of 3 values, and 5 questions fit. Give fewer.")
     columns = {a: X[a].tolist() for a in X}
     values = {a: list(dict.fromkeys(column)) for a, column in columns.items()}
 
@@ -106,38 +107,43 @@ def choose_splits(X: pd.DataFrame, y: ArrayLike, n_questions: int) -> Board:
             shown("Entropy left: {bits}").format(bits=f"{left:.3f}"),
         ]
         if turn:
-            answers = ", ".join(f"{shown(str(a))} = {shown(str(v))}" for a, v in turn)
+            answers = ", ".join(shown(str(v)) for _, v in turn)
             status.append(shown("Next: {answers}").format(answers=answers))
-        nodes = {path: node(path) for path in (*tree, *ends)}
-        return Scene(_drawing(tree, ends, nodes, turn), status, buttons)
+        marks = drawing(tree, turn, (WIDTH // 2, 34), WIDTH)
+        if not tree:  # there is room to show what each question would do
+            for n, a in enumerate(gains):
+                top = WIDTH * (2 * (n % 3) + 1) // 6, 122 + 134 * (n // 3)
+                marks += drawing({(): a}, None, top, WIDTH // 3 - 10, most_drop=62)
+        return Scene(marks, status, buttons)
 
-    legend: list[Mark] = []
+    def drawing(
+        tree: Tree, turn: Path | None, top: tuple[int, int], width: int, most_drop: int = 96
+    ) -> list[Mark]:
+        """Leaves side by side, and each question midway over its first and last branch."""
+        ends = list(leaves(tree))
+        room = min(width // len(ends), 130)
+        drop = min((HEIGHT - 78) // max(*map(len, ends), 1), most_drop)
+        x = {path: round(top[0] + room * (n - (len(ends) - 1) / 2)) for n, path in enumerate(ends)}
+        branches: list[Mark] = []
+        boxes: list[Mark] = []
+        for path, a in reversed(tree.items()):  # children before their parents
+            across = [x[*path, (a, v)] for v in values[a]]
+            x[path], down = (across[0] + across[-1]) // 2, top[1] + drop * len(path)
+            for at, v in zip(across, values[a], strict=True):
+                branches += _branch(x[path], at, down, drop, shown(str(v)))
+            boxes += _question(x[path], down, shown(str(a)), node(path).gains[a])
+        for path in ends:
+            counts, label, *_ = node(path)
+            down = top[1] - 10 + drop * len(path)
+            boxes += _leaf(x[path], down, room, counts, label, path == turn)
+        return branches + boxes
+
+    legend: list[Mark] = [Text((WIDTH - 112, 10), shown(str(y.name or "")), anchor="end")]
     for k, name in enumerate(classes):
-        legend += [sample((WIDTH - 12, 14 + 18 * k), k, 4.5)]
-        legend += [Text((WIDTH - 23, 14 + 18 * k), shown(str(name)), anchor="end")]
+        legend += [sample((WIDTH - 96 + 52 * k, 10), k, 4.5)]
+        legend += [Text((WIDTH - 76 + 52 * k, 10), shown(str(name)))]
     hint = shown("Choose a question for the framed node. Each shows its gain.")
     return Board((WIDTH, HEIGHT), scene, start=(), hint=hint, fixed=legend)
-
-
-def _drawing(
-    tree: Tree, ends: list[Path], nodes: dict[Path, Node], turn: Path | None
-) -> list[Mark]:
-    """Leaves side by side, and each question midway over its first and last branch."""
-    room = min(WIDTH // len(ends), 130)
-    drop = min((HEIGHT - 72) // max(*map(len, ends), 1), 96)
-    x = {path: round(WIDTH / 2 + room * (n - (len(ends) - 1) / 2)) for n, path in enumerate(ends)}
-    marks: list[Mark] = []
-    for path, a in reversed(tree.items()):  # children before their parents
-        below = [(x[child], child[-1][1]) for child in x if child and child[:-1] == path]
-        across = [at for at, _ in below]
-        x[path], y = (min(across) + max(across)) // 2, 16 + drop * len(path)
-        for at, answer in below:
-            marks += _branch(x[path], at, y, drop, shown(str(answer)))
-        marks += _question(x[path], y, shown(str(a)), nodes[path].gains[a])
-    for path in ends:
-        each = nodes[path]
-        marks += _leaf(x[path], 6 + drop * len(path), room, each.counts, each.label, path == turn)
-    return marks
 
 
 @cache
@@ -154,14 +160,14 @@ def _branch(start: int, x: int, y: int, drop: int, answer: str) -> list[Mark]:
 
 @cache
 def _question(x: int, y: int, name: str, gain: float) -> list[Mark]:
-    return [Box((x, y), (92, 21), edge=GREY), Text((x, y), f"{name} {gain:.3f}")]
+    return [Box((x, y), (102, 21), edge=GREY), Text((x, y), f"{name} {gain:.3f}")]
 
 
 @cache
 def _leaf(x: int, top: int, room: int, counts: Rows, label: int, framed: bool) -> list[Mark]:
     """A box in the colour of the leaf's class, which holds its samples."""
     classes = [1] * counts[1] + [0] * counts[0]
-    pitch = 10 if room < 70 else 15
+    pitch = 10 if room < 85 else 15
     n_columns = max(min(len(classes), (room - 14) // pitch, 6), 1)
     width, height = pitch * n_columns + 9, pitch * max(ceil(len(classes) / n_columns), 1) + 9
     edge = ("black", 2.6) if framed else (COLORS[label], 1.3)
