@@ -10,13 +10,20 @@ from sphinx.application import Sphinx
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
 from booktools import mathjax
+from mlcore.language import using_language
 from mlcore.practice import TOPICS, marking, problem
 from mlcore.practice.printing import pieces, renderer
 from mlcore.practice.problems import PRECISION
+from mlcore.practice.words import message, spaced, tr
 
 SEEDS = range(1, 13)
-RULES = ["TOLERANCE", "ROUNDING", "PLAIN", "NUMBER", "THOUSANDS", "SAYS"]
+RULES = ["TOLERANCE", "ROUNDING", "PLAIN", "NUMBER", "THOUSANDS"]
 """What the page takes from `marking`, so that both read and judge an answer alike."""
+SOURCE = message("{seed} of {count}. For more, give another seed to {call}.")
+
+
+def language_of(app: Sphinx) -> str:
+    return "zh" if app.config.language == "zh_CN" else "en"
 
 
 def topics_of(docname: str) -> list[str]:
@@ -36,34 +43,51 @@ MARKDOWN = renderer(_formula)
 
 
 def drill(topic: str, seed: int) -> dict[str, Any]:
-    """One problem as the page needs it."""
+    """One problem as the page needs it, with all its words in the language in use."""
     posed = problem(topic, seed)
     parts = [
         {
             "letter": letter,
             "asks": MARKDOWN.renderInline(part.asks),
-            "answer": part.answer if part.options else float(part.answer),
-            "slips": [[hint, float(value)] for hint, value in part.slips.items()],
-            "options": part.options,
+            "answer": None if part.options else float(part.answer),
+            "spellings": list(part.spellings.items()),
+            "mistakes": part.mistakes,
+            "comments": part.comments,
         }
         for letter, part in posed.parts.items()
     ]
-    working = MARKDOWN.render(str(posed.solution()))
-    return {"text": MARKDOWN.render(posed.text), "parts": parts, "working": working}
+    language = "" if posed.language == "en" else f', language="{posed.language}"'
+    call = f'<code>mlcore.practice.problem("{topic}", {seed}{language})</code>'
+    return {
+        "text": MARKDOWN.render(posed.text),
+        "parts": parts,
+        "working": MARKDOWN.render(str(posed.solution())),
+        "words": {
+            "mark": tr("Mark"),
+            "another": tr("Another one"),
+            "working": tr("Show the working"),
+            "source": tr(SOURCE, seed=seed, count=len(SEEDS), call=call),
+            "scores": [tr(marking.SCORE, right=n, parts=len(parts)) for n in range(len(parts) + 1)],
+        },
+        "rules": {name: getattr(marking, name) for name in RULES},
+    }
 
 
 def add_section(app: Sphinx, doctree: nodes.document) -> None:
     topics = topics_of(app.env.docname)
     if not topics:
         return
-    folds = "".join(
-        f'<details class="drill" data-topic="{topic}" data-count="{len(SEEDS)}">'
-        f"<summary>{escape(TOPICS[topic].title)}</summary></details>"
-        for topic in topics
-    )
-    advice = f"Open a problem, work it on paper, and have it marked here. {PRECISION}"
+    with using_language(language_of(app)):
+        failed = escape(tr("The problem could not be loaded. Close it and open it again."))
+        folds = "".join(
+            f'<details class="drill" data-topic="{topic}" data-count="{len(SEEDS)}" '
+            f'data-failed="{failed}"><summary>{escape(tr(TOPICS[topic].title))}</summary></details>'
+            for topic in topics
+        )
+        title, how = tr("Drills"), tr("Open a problem, work it on paper, and have it marked here.")
+        advice = spaced([how, tr(PRECISION)])
     section = nodes.section(ids=["drills"], classes=["drills"])
-    section += [nodes.title(text="Drills"), nodes.paragraph(text=advice)]
+    section += [nodes.title(text=title), nodes.paragraph(text=advice)]
     section += nodes.raw(text=folds, format="html")
     next(iter(doctree.findall(nodes.section))).append(section)
 
@@ -89,10 +113,10 @@ def write_drills(app: Sphinx, docname: str, template: str, context: Any, _: Any)
         return
     folder = Path(app.outdir, "_static", "drills")
     folder.mkdir(parents=True, exist_ok=True)
-    rules = {name: getattr(marking, name) for name in RULES}
     for topic in topics:
         for seed in SEEDS:
-            data = json.dumps(drill(topic, seed) | {"rules": rules}, allow_nan=False)
+            with using_language(language_of(app)):
+                data = json.dumps(drill(topic, seed), allow_nan=False)
             script = f"document.currentScript.drill = {data};\n"
             (folder / f"{topic}-{seed}.js").write_text(script, "utf-8")
     app.add_css_file("drills.css", priority=900)

@@ -1,8 +1,10 @@
 // Drills: fetch a problem when it is opened, and mark it as mlcore/practice/marking.py does.
+// Every word that is shown comes with the problem, from booktools/drills.py.
 (() => {
   const folder = new URL("drills/", document.currentScript.src);
 
-  const judge = (part, answer, { TOLERANCE, ROUNDING, PLAIN, NUMBER, THOUSANDS, SAYS }) => {
+  const judge = (part, answer, { TOLERANCE, ROUNDING, PLAIN, NUMBER, THOUSANDS }) => {
+    const { comments } = part;
     const plain = (text) =>
       [...text].map((letter) => PLAIN[letter] ?? letter).join("").replace(/^ +| +$/g, "").toLowerCase();
     const agrees = (given, value) => {
@@ -11,21 +13,20 @@
       return Math.abs(given - value) <= allowed + ROUNDING;
     };
     const text = plain(answer);
-    if (!text) return [false, SAYS.blank];
-    if (part.options.length) {
-      if (!part.options.map(plain).includes(text)) return [false, `${SAYS.options}${part.options.join(", ")}.`];
-      return text === plain(part.answer) ? [true, SAYS.right] : [false, SAYS.wrong];
+    if (!text) return [false, comments.blank];
+    if (part.spellings.length) {
+      const right = new Map(part.spellings).get(text);
+      if (right === undefined) return [false, comments.unread];
+      return [right, right ? comments.right : comments.wrong];
     }
     const found = text.match(NUMBER);
-    if (!found) return [false, SAYS.unread];
-    if (text.match(THOUSANDS)) return [false, SAYS.comma];
+    if (!found) return [false, comments.unread];
+    if (text.match(THOUSANDS)) return [false, comments.comma];
     const [above, below] = [found[1] + found[2], found[3] ?? "1"].map((each) => Number(each.replace(",", ".")));
-    if (below === 0) return [false, SAYS.unread];
+    if (below === 0) return [false, comments.unread];
     const given = above / below / (found[4] ? 100 : 1);
-    if (agrees(given, part.answer)) return [true, SAYS.right];
-    const hints = part.slips.filter(([, value]) => agrees(given, value)).map(([hint]) => hint);
-    if (agrees(-given, part.answer)) hints.push(SAYS.sign);
-    return [false, [SAYS.wrong, ...hints.slice(0, 1)].join(" ")];
+    if (agrees(given, part.answer)) return [true, comments.right];
+    return [false, part.mistakes.find(([, value]) => agrees(given, value))?.[0] ?? comments.wrong];
   };
 
   const field = ({ letter, asks }) => `
@@ -35,15 +36,14 @@
       <output></output>
     </label>`;
 
-  const show = (fold, seed, { text, parts, working, rules }) => {
+  const show = (fold, seed, { text, parts, working, words, rules }) => {
     const form = document.createElement("form");
     form.innerHTML = `${text}${parts.map(field).join("")}
       <p class="drill-controls">
-        <button>Mark</button> <button type="button">Another one</button> <output></output>
+        <button>${words.mark}</button> <button type="button">${words.another}</button> <output></output>
       </p>
-      <details class="drill-working"><summary>Show the working</summary>${working}</details>
-      <p class="drill-source">${seed} of ${fold.dataset.count}. For more, give another seed to
-        <code>mlcore.practice.problem("${fold.dataset.topic}", ${seed})</code>.</p>`;
+      <details class="drill-working"><summary>${words.working}</summary>${working}</details>
+      <p class="drill-source">${words.source}</p>`;
     const total = form.querySelector(".drill-controls output");
     const tell = (input, verdict, comment) => {
       input.parentElement.dataset.verdict = verdict;
@@ -58,7 +58,7 @@
         tell(input, right ? "right" : "wrong", comment);
         score += right;
       }
-      total.value = `${score} of ${parts.length} right.`;
+      total.value = words.scores[score];
     });
     form.addEventListener("input", ({ target }) => tell(target, "", (total.value = "")));
     form.querySelector("[type=button]").addEventListener("click", async () => {
@@ -79,7 +79,7 @@
       };
       script.src = new URL(`${fold.dataset.topic}-${seed}.js`, folder);
       script.onload = () => finish(show(fold, seed, script.drill));
-      script.onerror = () => finish("The problem could not be loaded. Close it and open it again.");
+      script.onerror = () => finish(fold.dataset.failed);
       document.head.append(script);
     });
 

@@ -6,7 +6,7 @@ python -m booktools.translation [PAGE ...]
 import sys
 from pathlib import Path
 
-from booktools.translation import catalogues, pages
+from booktools.translation import catalogues, package, pages
 
 
 def main(sources: list[Path]) -> None:
@@ -14,6 +14,10 @@ def main(sources: list[Path]) -> None:
         catalogue, entries = pages.catalogue_of(source), list(pages.entries(source))
         catalogues.update(catalogue, entries)
         for complaint in catalogues.complaints(catalogue, entries):
+            print(complaint)
+    if not sources:
+        package.update()
+        for complaint in package.complaints():
             print(complaint)
 
 

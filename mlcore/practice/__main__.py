@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from mlcore.language import LANGUAGES, using_language
 from mlcore.practice.papers import mark_papers, write_papers
 from mlcore.practice.topics import TOPICS
 
@@ -12,7 +13,8 @@ def _topics(given: Namespace) -> str:
 
 
 def _papers(given: Namespace) -> str:
-    exam = write_papers(given.topics, given.students, given.out, given.title, given.secret)
+    with using_language(given.language):
+        exam = write_papers(given.topics, given.students, given.out, given.title, given.secret)
     return (
         f"Papers written: {len(exam.names)}. Print {given.out / 'print.html'}, and enter the "
         f"answers in {given.out / 'answers.csv'}.\nKeep keys/ and exam.json from the students."
@@ -39,7 +41,13 @@ def main(arguments: list[str] | None = None) -> None:
         help='student numbers, one a line, or a CSV file with a column "student"',
     )
     papers.add_argument("--out", type=Path, required=True, help="a folder that does not exist yet")
-    papers.add_argument("--title", default="Machine learning", help="the heading of each paper")
+    papers.add_argument("--title", help="the heading of each paper (default: Machine learning)")
+    papers.add_argument(
+        "--language",
+        choices=LANGUAGES,
+        default="en",
+        help="of the papers, the keys and the comments",
+    )
     papers.add_argument("--secret", help="text put before each seed (default: drawn at random)")
     papers.set_defaults(run=_papers)
 

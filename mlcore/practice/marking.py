@@ -5,6 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from mlcore.language import get_language, using_language
+from mlcore.practice.words import chinese, in_turn, message, spaced, tr
+
 TOLERANCE = 0.002
 """How far an answer may be out, which allows for working to three places. Above 1 it is a share."""
 ROUNDING = 1e-9
@@ -14,14 +17,13 @@ DECIMAL = r"(?:[0-9]{1,20}(?:[.,][0-9]{0,20})?|[.,][0-9]{1,20})(?:e[+-]?[0-9]{1,
 NUMBER = rf"^=? *([+-]?) *({DECIMAL})(?: */ *(-?{DECIMAL}))? *(%?)$"
 THOUSANDS = r"(?:^|[^0-9])[1-9][0-9]{0,2},[0-9]{3}(?![0-9])"
 SAYS = {
-    "right": "Right.",
-    "wrong": "Not right.",
-    "blank": "No answer.",
-    "unread": "This cannot be read. Give one number, such as 0.375, 3/8 or 37.5%.",
-    "comma": "That comma could mark decimals or thousands. Write a decimal point.",
-    "sign": "Check the sign.",
-    "options": "Answer with one of: ",
+    "right": message("Right."),
+    "wrong": message("Not right."),
+    "blank": message("No answer."),
+    "unread": message("This cannot be read. Give one number, such as 0.375, 3/8 or 37.5%."),
+    "comma": message("That comma could mark decimals or thousands. Write a decimal point."),
 }
+SCORE = message("{right} of {parts} right.")
 
 
 def plain(answer: Any) -> str:
@@ -75,33 +77,64 @@ class Part:
     slips : dict
         For each likely mistake, the hint that names it and the number that it leads to.
     options : tuple of str
-        The words to choose from, if the answer is a word.
+        The words to choose from, if the answer is a word. Their Chinese is accepted too.
+    language : str
+        That of the comments.
     """
 
     asks: str
     answer: Any
     slips: Mapping[str, float] = field(default_factory=dict)
     options: tuple[str, ...] = ()
+    language: str = field(default_factory=get_language)
+
+    @property
+    def spellings(self) -> dict[str, bool]:
+        """Each option as `plain` gives it, in both languages, and whether it is the answer."""
+        return {
+            plain(word): plain(option) == plain(self.answer)
+            for option in self.options
+            for word in (option, chinese().get(option, option))
+        }
+
+    @property
+    def comments(self) -> dict[str, str]:
+        """What a student may be told, but for `mistakes`."""
+        with using_language(self.language):
+            comments = {key: tr(comment) for key, comment in SAYS.items()}
+            if self.options:
+                options = in_turn(map(tr, self.options))
+                comments["unread"] = tr("Answer with one of: {options}.", options=options)
+        return comments
+
+    @property
+    def mistakes(self) -> list[tuple[str, float]]:
+        """The comment on each wrong number that has a name, with that number."""
+        if self.options:
+            return []
+        with using_language(self.language):
+            slips = [*self.slips.items(), (tr("Check the sign."), -float(self.answer))]
+            return [(spaced([tr(SAYS["wrong"]), hint]), float(value)) for hint, value in slips]
 
     def mark(self, answer: Any) -> Verdict:
         """Judge an answer. The comment never holds the right one."""
-        text = plain(answer)
+        text, says = plain(answer), self.comments
         if not text:
-            return Verdict(False, SAYS["blank"])
+            return Verdict(False, says["blank"])
         if self.options:
-            if text not in map(plain, self.options):
-                return Verdict(False, SAYS["options"] + ", ".join(self.options) + ".")
-            right = text == plain(self.answer)
-            return Verdict(right, SAYS["right" if right else "wrong"])
+            if text not in self.spellings:
+                return Verdict(False, says["unread"])
+            right = self.spellings[text]
+            return Verdict(right, says["right" if right else "wrong"])
         try:
             given = read_number(text)
         except ValueError as error:
-            return Verdict(False, str(error))
+            with using_language(self.language):
+                return Verdict(False, tr(str(error)))
         if agrees(given, self.answer):
-            return Verdict(True, SAYS["right"])
-        hints = [hint for hint, value in self.slips.items() if agrees(given, value)]
-        hints += [SAYS["sign"]] * agrees(-given, self.answer)
-        return Verdict(False, " ".join([SAYS["wrong"], *hints[:1]]))
+            return Verdict(True, says["right"])
+        named = (comment for comment, value in self.mistakes if agrees(given, value))
+        return Verdict(False, next(named, says["wrong"]))
 
 
 @dataclass(frozen=True, repr=False)
@@ -109,6 +142,7 @@ class Mark:
     """The result of `Problem.mark`: a `score`, and in `parts` a verdict for each letter."""
 
     parts: dict[str, Verdict]
+    language: str = "en"
 
     @property
     def score(self) -> float:
@@ -118,6 +152,8 @@ class Mark:
     def __repr__(self) -> str:
         right = sum(verdict.right for verdict in self.parts.values())
         lines = [f"- ({letter}) {verdict.comment}" for letter, verdict in self.parts.items()]
-        return "\n".join([f"**{right} of {len(self.parts)} right.**", "", *lines])
+        with using_language(self.language):
+            score = tr(SCORE, right=right, parts=len(self.parts))
+        return "\n".join([f"**{score}**", "", *lines])
 
     _repr_markdown_ = __repr__

@@ -8,10 +8,12 @@ from html import escape
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from mlcore.language import get_language, using_language
 from mlcore.practice.marking import SAYS, THOUSANDS, plain
 from mlcore.practice.printing import MARKDOWN, page
 from mlcore.practice.problems import PRECISION, Problem, problem
 from mlcore.practice.sheets import read_sheet, write_sheet
+from mlcore.practice.words import spaced, tr
 
 DATE = re.compile(
     r"\d+([/.-])\d+\1\d+( [\d:]+)?|\d+月\d+日|\d{4}年\d+月|\d+[-. ]+[a-zä]{3}\.?|[a-zä]{3}[-. ]+\d+"
@@ -27,11 +29,16 @@ class Exam(NamedTuple):
     topics: list[str]
     names: dict[str, str]  # by student number
     secret: str
+    language: str = "en"
 
     def problems(self, student: str) -> list[Problem]:
         """A student's problems. A topic that is set again has other numbers."""
         return [
-            problem(topic, self.secret + student + "\n" * self.topics[:n].count(topic))
+            problem(
+                topic,
+                self.secret + student + "\n" * self.topics[:n].count(topic),
+                language=self.language,
+            )
             for n, topic in enumerate(self.topics)
         ]
 
@@ -41,10 +48,12 @@ def _columns(problems: list[Problem]) -> list[str]:
 
 
 def _paper(exam: Exam, student: str, problems: list[Problem], key: bool = False) -> str:
+    title = tr("{title}: key", title=exam.title) if key else exam.title
+    who = tr("Student {number}", number=f"<b>{escape(student)}</b>")
     html = [
-        f"<article><header><h1>{escape(exam.title)}{': key' * key}</h1>",
-        f"<p>Student <b>{escape(student)}</b> <bdi>{escape(exam.names[student])}</bdi></p>",
-        f"<p>{PRECISION} Each part is worth one mark.</p></header>",
+        f"<article><header><h1>{escape(title)}</h1>",
+        f"<p>{who} <bdi>{escape(exam.names[student])}</bdi></p>",
+        f"<p>{spaced([tr(PRECISION), tr('Each part is worth one mark.')])}</p></header>",
     ]
     for n, each in enumerate(problems, 1):
         html += [f'<section class="question"><h2>{n}. {each.title}</h2>']
@@ -81,9 +90,11 @@ def _check_new(path: Path) -> None:
 
 
 def write_papers(
-    topics: list[str], students: Path, folder: Path, title: str, secret: str | None = None
+    topics: list[str], students: Path, folder: Path, title: str | None, secret: str | None = None
 ) -> Exam:
     """Make a new folder with the papers, their keys and an empty sheet for the answers.
+
+    They are in the language in use.
 
     The seed of a paper is the secret and then the student number. Without a secret, a student
     could ask `problem` for the answers, so None draws one at random.
@@ -93,7 +104,9 @@ def write_papers(
         student: cells.get("name", cells.get("姓名", ""))
         for student, cells in read_sheet(students).items()
     }
-    exam = Exam(title, topics, names, secrets.token_hex(8) if secret is None else secret)
+    title = tr("Machine learning") if title is None else title
+    secret = secrets.token_hex(8) if secret is None else secret
+    exam = Exam(title, topics, names, secret, get_language())
     files, papers = {"exam.json": json.dumps(exam._asdict(), indent=1, ensure_ascii=False)}, []
     for student, name in _file_names(list(names)).items():
         problems = exam.problems(student)
@@ -107,7 +120,7 @@ def write_papers(
         (folder / name).write_text(text, "utf-8")
     columns = _columns(problems)
     empty = [[student, name, *[""] * len(columns)] for student, name in names.items()]
-    write_sheet(folder / "answers.csv", [["student", "name", *columns], *empty])
+    write_sheet(folder / "answers.csv", [[tr("student"), tr("name"), *columns], *empty])
     return exam
 
 
@@ -157,11 +170,12 @@ def mark_papers(folder: Path, answers: Path, out: Path) -> dict[str, int | None]
     for student, cells in sheet.items():
         _check_answers(exam, student, cells, columns)
     rows = {}
-    for student in exam.names:
-        if student in sheet and any(sheet[student][column] for column in columns):
-            rows[student] = _marks(exam.problems(student), sheet[student])
-        else:
-            rows[student] = [None, len(columns), *[None] * len(columns), "No answers."]
-    headings = ["student", "name", "total", "out of", *columns, "comments"]
+    with using_language(exam.language):
+        for student in exam.names:
+            if student in sheet and any(sheet[student][column] for column in columns):
+                rows[student] = _marks(exam.problems(student), sheet[student])
+            else:
+                rows[student] = [None, len(columns), *[None] * len(columns), tr("No answers.")]
+        headings = [tr("student"), tr("name"), tr("total"), tr("out of"), *columns, tr("comments")]
     write_sheet(out, [headings, *([each, exam.names[each], *row] for each, row in rows.items())])
     return {student: row[0] for student, row in rows.items()}

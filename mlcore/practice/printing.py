@@ -9,6 +9,8 @@ from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from mlcore.language import get_language
+
 BRACKETS = r"[{(\[]|\\begin", r"[})\]]|\\end"
 STYLE = """
 @page { margin: 18mm }
@@ -63,9 +65,10 @@ MARKDOWN = renderer(mathml)
 
 
 def page(title: str, body: str) -> str:
-    """A whole HTML file."""
+    """A whole HTML file, in the language in use."""
+    language = {"en": "en", "zh": "zh-CN"}[get_language()]
     return (
-        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
+        f'<!doctype html>\n<html lang="{language}">\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f"<title>{escape(title)}</title>\n<style>{STYLE}</style>\n{body}\n</html>\n"
     )

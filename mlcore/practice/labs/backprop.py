@@ -10,10 +10,12 @@ from mlcore.practice.labs.search import Case, Draw, checker
 from mlcore.practice.labs.verdicts import (
     Wrong,
     close,
+    expecting,
     same,
     shown,
     slope,
 )
+from mlcore.practice.words import tr
 
 NUMBERS = [1.0, 0.0, -1.0, 2.0, 0.5]
 
@@ -56,7 +58,9 @@ def forward(got: Any, layers: Layers, X: np.ndarray) -> None:
     """a list of arrays."""
     outputs = tuple(_output(layers[:n], X) for n in range(len(layers) + 1))
     if not close(got, outputs):
-        raise Wrong(f"Expected X and then each layer's output: {shown(list(outputs))}")
+        raise Wrong(
+            tr("Expected X and then each layer's output: {outputs}", outputs=shown(list(outputs)))
+        )
 
 
 @checker(_outputs, range(1, 4))
@@ -64,8 +68,8 @@ def loss(got: Any, output: np.ndarray, Y: np.ndarray) -> None:
     """the error and its gradient."""
     E, gradient = _error(output, Y), slope(lambda A: _error(A, Y), output)
     slips = {
-        "Check the gradient's sign.": (E, -gradient),
-        "The gradient needs the factor 1/m too.": (E, gradient * len(Y)),
+        tr("Check the gradient's sign."): (E, -gradient),
+        tr("The gradient needs the factor 1/m too."): (E, gradient * len(Y)),
     }
     same(got, (E, gradient), slips)
 
@@ -96,5 +100,5 @@ def backpropagate(got: Any, layers: Layers, X: np.ndarray, Y: np.ndarray) -> Non
 
     E, pairs = _error(_output(layers, X), Y), tuple(map(gradients, range(len(layers))))
     if not close(got, (E, pairs)):
-        hint = "\nThe first layer comes first." if close(got, (E, pairs[::-1])) else ""
-        raise Wrong(f"Expected {shown((E, list(pairs)))}{hint}")
+        hint = tr("The first layer comes first.") if close(got, (E, pairs[::-1])) else ""
+        raise Wrong(expecting((E, list(pairs))), hint)

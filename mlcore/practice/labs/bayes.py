@@ -9,9 +9,10 @@ from scipy.special import softmax
 from mlcore.practice.labs.search import Case, Draw, checker
 from mlcore.practice.labs.verdicts import (
     Wrong,
+    expecting,
     same,
-    shown,
 )
+from mlcore.practice.words import tr
 
 MISSING = -1
 CHANCES = [[0.5, 0.5], [0.25, 0.75], [0.9, 0.1]]
@@ -47,7 +48,7 @@ def count(got: Any, X: np.ndarray, y: np.ndarray, n_classes: int, n_values: int)
     same(
         got,
         counted(X),
-        {"A missing value was counted: -1 indexes the last.": counted(X % n_values)},
+        {tr("A missing value was counted: -1 indexes the last."): counted(X % n_values)},
     )
 
 
@@ -56,7 +57,7 @@ def laplace(got: Any, counts: np.ndarray, alpha: float) -> None:
     """an array of probabilities, in the shape of the counts."""
     right = np.apply_along_axis(lambda row: row / sum(row), -1, counts + alpha)
     short = (counts + alpha) / (counts.sum(axis=-1, keepdims=True) + alpha)
-    same(got, right, {"The denominator gains alpha once for each value.": short})
+    same(got, right, {tr("The denominator gains alpha once for each value."): short})
 
 
 @checker(_queries, range(1, 5))
@@ -65,9 +66,9 @@ def scores(got: Any, prior: np.ndarray, tables: np.ndarray, x: np.ndarray) -> No
     known = [(j, value) for j, value in enumerate(x) if value != MISSING]
     joint = np.array([p * prod(tables[c][cell] for cell in known) for c, p in enumerate(prior)])
     slips = {
-        "The prior is missing.": np.log(joint / prior),
-        "Use the natural logarithm.": np.log(joint) / log(2),
-        "A missing value was looked up: -1 indexes the last.": np.log(
+        tr("The prior is missing."): np.log(joint / prior),
+        tr("Use the natural logarithm."): np.log(joint) / log(2),
+        tr("A missing value was looked up: -1 indexes the last."): np.log(
             prior * tables[:, range(len(x)), x].prod(axis=1)
         ),
     }
@@ -78,5 +79,5 @@ def scores(got: Any, prior: np.ndarray, tables: np.ndarray, x: np.ndarray) -> No
 def posterior(got: Any, s: np.ndarray) -> None:
     """an array of probabilities."""
     if np.shape(got) == s.shape and np.isnan(got).any():
-        raise Wrong(f"Expected {shown(softmax(s))}\nDid you subtract the largest score first?")
+        raise Wrong(expecting(softmax(s)), tr("Did you subtract the largest score first?"))
     same(got, softmax(s))

@@ -12,6 +12,7 @@ from mlcore.practice.labs.verdicts import (
     same,
     shown,
 )
+from mlcore.practice.words import spaced, tr
 
 Stump = tuple[int, float, int]
 
@@ -55,13 +56,31 @@ def _least(X: np.ndarray, y: np.ndarray, w: np.ndarray) -> tuple[float, Stump]:
     return min((w @ (_margins(stump, X, y) < 0), stump) for stump in stumps)
 
 
-def _judge(stump: Any, X: np.ndarray, y: np.ndarray, w: np.ndarray, when: str = "") -> None:
+def _judge(stump: Any, X: np.ndarray, y: np.ndarray, w: np.ndarray, t: int | None = None) -> None:
+    """Demand a stump of least error, on its own or as that of round t."""
     least, example = _least(X, y, w)
     error = None if stump is None else w @ (_margins(stump, X, y) < 0)
     if error is None or error > least + TIE:
+        expected = (
+            tr(
+                "Expected a stump of weighted error {least}, such as {example}.",
+                least=shown(least),
+                example=shown(example),
+            )
+            if t is None
+            else tr(
+                "Expected, in round {t}, with the weights {weights}, a stump of weighted error "
+                "{least}, such as {example}.",
+                t=t,
+                weights=shown(w),
+                least=shown(least),
+                example=shown(example),
+            )
+        )
         raise Wrong(
-            f"Expected{when} a stump of weighted error {shown(least)}, such as {shown(example)}."
-            + ("" if error is None else f" Yours has {shown(error)}.")
+            expected
+            if error is None
+            else spaced([expected, tr("Yours has {error}.", error=shown(error))])
         )
 
 
@@ -76,9 +95,9 @@ def vote(got: Any, error: float) -> None:
     """a number."""
     alpha = np.arctanh(1 - 2 * error)
     slips = {
-        "The factor 1/2 is missing.": 2 * alpha,
-        "The fraction is upside down.": -alpha,
-        "Use the natural logarithm.": alpha / np.log(2),
+        tr("The factor 1/2 is missing."): 2 * alpha,
+        tr("The fraction is upside down."): -alpha,
+        tr("Use the natural logarithm."): alpha / np.log(2),
     }
     same(got, alpha, slips)
 
@@ -88,8 +107,8 @@ def reweight(got: Any, w: np.ndarray, y: np.ndarray, h: np.ndarray, alpha: float
     """an array of weights."""
     new, swapped = (w * np.exp(alpha * np.where(y == h, -way, way)) for way in (1, -1))
     slips = {
-        "The weights must add up to 1.": new,
-        "It is the mistakes that gain weight.": swapped / swapped.sum(),
+        tr("The weights must add up to 1."): new,
+        tr("It is the mistakes that gain weight."): swapped / swapped.sum(),
     }
     same(got, new / new.sum(), slips)
 
@@ -101,21 +120,36 @@ def adaboost(got: Any, X: np.ndarray, y: np.ndarray, rounds: int) -> None:
     for t in range(1, rounds + 1):
         w = np.exp(-margins) / np.exp(-margins).sum()
         error, _ = _least(X, y, w)
-        when = f", in round {t}, with the weights {shown(w)},"
         if error > 0.5 - TIE and not members:
             return
         stump, alpha = members.pop(0) if members else (None, 0)
         if error == 0.5 and t == 1 and len(y) in (2, 4):  # exact, so rounding is no excuse
-            raise Wrong("Expected []: no stump has an error below 1/2.")
-        _judge(stump, X, y, w, when)
+            raise Wrong(tr("Expected []: no stump has an error below 1/2."))
+        _judge(stump, X, y, w, t)
         if error == 0:
             if members or not 0 < alpha < np.inf:
-                raise Wrong("Expected one faultless stump, with a positive and finite vote.")
+                raise Wrong(tr("Expected one faultless stump, with a positive and finite vote."))
             return
         if not close(alpha, right := np.arctanh(1 - 2 * error)):
             if error > 0.5 - TIE:
-                raise Wrong(f"Expected{when} the loop to end: no stump has an error below 1/2.")
-            raise Wrong(f"Expected{when} the vote {shown(right)}, for the error {shown(error)}.")
+                raise Wrong(
+                    tr(
+                        "Expected, in round {t}, with the weights {weights}, the loop to end: no "
+                        "stump has an error below 1/2.",
+                        t=t,
+                        weights=shown(w),
+                    )
+                )
+            raise Wrong(
+                tr(
+                    "Expected, in round {t}, with the weights {weights}, the vote {vote}, for the "
+                    "error {error}.",
+                    t=t,
+                    weights=shown(w),
+                    vote=shown(right),
+                    error=shown(error),
+                )
+            )
         margins += right * _margins(stump, X, y)
     if members:
-        raise Wrong(f"Expected no more than {rounds} of them.")
+        raise Wrong(tr("Expected no more than {rounds} of them.", rounds=rounds))

@@ -16,6 +16,7 @@ from mlcore.practice.labs.verdicts import (
     same,
     shown,
 )
+from mlcore.practice.words import tr
 
 
 def _classes(draw: Draw, m: int) -> Case:
@@ -50,9 +51,9 @@ def measure(got: Any, centre: np.ndarray, own: np.ndarray, others: np.ndarray) -
     """two distances, d1 and d2."""
     d1, d2 = _ring(centre, own, others)
     slips = {
-        "A sample that is as far as the rival stays out.": (d1, d1),
-        "These are the squares of the distances.": (d1**2, d2**2),
-        "d1 comes first.": (d2, d1),
+        tr("A sample that is as far as the rival stays out."): (d1, d1),
+        tr("These are the squares of the distances."): (d1**2, d2**2),
+        tr("d1 comes first."): (d2, d1),
     }
     same(got, (d1, d2), slips)
 
@@ -61,7 +62,7 @@ def measure(got: Any, centre: np.ndarray, own: np.ndarray, others: np.ndarray) -
 def inside(got: Any, centre: np.ndarray, radius: float, X: np.ndarray) -> None:
     """an array with True or False for each sample."""
     lengths = np.array([dist(centre, x) for x in X])
-    same(got, lengths <= radius, {"The ball includes its boundary.": lengths < radius})
+    same(got, lengths <= radius, {tr("The ball includes its boundary."): lengths < radius})
 
 
 @checker(_classes, range(2, 8))
@@ -70,22 +71,40 @@ def cover(got: Any, own: np.ndarray, others: np.ndarray) -> None:
     waiting = list(own)
     for n, (centre, radius) in enumerate(got or []):
         if not waiting:
-            raise Wrong(f"Expected only the first {n}, which leave no sample uncovered.")
+            raise Wrong(tr("Expected only the first {n}, which leave no sample uncovered.", n=n))
         if not any(close(centre, x) for x in waiting):
-            raise Wrong(f"Expected an uncovered sample as centre of cover {n}: {either(waiting)}")
+            raise Wrong(
+                tr(
+                    "Expected an uncovered sample as centre of cover {n}: {options}",
+                    n=n,
+                    options=either(waiting),
+                )
+            )
         d1, d2 = _ring(centre, own, others)
         if not close(radius, (d1 + d2) / 2):
             raise Wrong(
-                f"Expected the radius {shown((d1 + d2) / 2)} about {shown(centre)}: against all "
-                f"samples, covered or not, d1 = {shown(d1)} and d2 = {shown(d2)}."
+                tr(
+                    "Expected the radius {radius} about {centre}: against all samples, covered or "
+                    "not, d1 = {d1} and d2 = {d2}.",
+                    radius=shown((d1 + d2) / 2),
+                    centre=shown(centre),
+                    d1=shown(d1),
+                    d2=shown(d2),
+                )
             )
         waiting = [x for x in waiting if dist(centre, x) > radius]
     if waiting:
-        raise Wrong(f"Expected a further cover, for {shown(waiting[0])} is in none.")
+        raise Wrong(
+            tr("Expected a further cover, for {sample} is in none.", sample=shown(waiting[0]))
+        )
 
 
 @checker(_queries, range(1, 5), tries=80)
 def answer(got: Any, covers: list, x: np.ndarray) -> None:
     """the index of a cover."""
     gaps = [dist(x, centre) - radius for centre, radius in covers]
-    one_of(got, best({k: -gap for k, gap in enumerate(gaps)}), f"the gaps are {shown(gaps)}")
+    one_of(
+        got,
+        best({k: -gap for k, gap in enumerate(gaps)}),
+        tr("the gaps are {gaps}", gaps=shown(gaps)),
+    )

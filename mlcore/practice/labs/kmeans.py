@@ -12,11 +12,12 @@ from mlcore.practice.labs.verdicts import (
     Wrong,
     best,
     close,
-    either,
+    expecting,
     one_of,
     same,
     shown,
 )
+from mlcore.practice.words import tr
 
 
 def _starts(draw: Draw, m: int) -> Case:
@@ -71,16 +72,26 @@ def assign(got: Any, X: np.ndarray, centres: np.ndarray) -> None:
     """an array with the index of a centre for each sample."""
     nearest = _nearest(X, centres)
     if np.shape(got) != (len(X),):
-        raise Wrong(f"Expected one label for each sample: {shown([each[0] for each in nearest])}")
+        raise Wrong(
+            tr(
+                "Expected one label for each sample: {labels}",
+                labels=shown([each[0] for each in nearest]),
+            )
+        )
     for i, options in enumerate(nearest):
-        one_of(got[i], options, f"the index, as an integer, of the centre nearest to X[{i}]")
+        one_of(
+            got[i], options, tr("the index, as an integer, of the centre nearest to X[{i}]", i=i)
+        )
 
 
 @checker(_clusterings, range(1, 5))
 def error(got: Any, X: np.ndarray, centres: np.ndarray, labels: np.ndarray) -> None:
     """a number."""
     lengths = np.linalg.norm(X - centres[labels], axis=1)
-    slips = {"Square the distances.": sum(lengths), "Add, do not average.": np.mean(lengths**2)}
+    slips = {
+        tr("Square the distances."): sum(lengths),
+        tr("Add, do not average."): np.mean(lengths**2),
+    }
     same(got, lengths @ lengths, slips)
 
 
@@ -89,8 +100,8 @@ def move(got: Any, X: np.ndarray, labels: np.ndarray, k: int) -> None:
     """an array with a row for each centre."""
     options = list(_moves(X, labels, k))
     if not any(close(got, centres) for centres in options):
-        empty = "".join(f"\nCluster {c} is empty." for c in range(k) if c not in labels)
-        raise Wrong(f"Expected {either(options)}{empty}")
+        empty = (tr("Cluster {c} is empty.", c=c) for c in range(k) if c not in labels)
+        raise Wrong(expecting(*options), *empty)
 
 
 @checker(_starts, tries=25)
@@ -98,4 +109,6 @@ def kmeans(got: Any, X: np.ndarray, centres: np.ndarray) -> None:
     """the centres and the labels."""
     if not any(close(got, end) for end in _ends(X, centres)):
         end = next(_ends(X, centres))
-        raise Wrong(f"Expected {shown(end)}, or what another way of breaking ties leads to.")
+        raise Wrong(
+            tr("Expected {end}, or what another way of breaking ties leads to.", end=shown(end))
+        )

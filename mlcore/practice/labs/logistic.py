@@ -11,6 +11,7 @@ from mlcore.practice.labs.verdicts import (
     same,
     slope,
 )
+from mlcore.practice.words import tr
 
 
 def _objective(X: np.ndarray, y: np.ndarray, beta: np.ndarray, lam: float) -> float:
@@ -43,7 +44,10 @@ def _directions(draw: Draw, m: int) -> Case | None:
 def gradient(got: Any, X: np.ndarray, y: np.ndarray, beta: np.ndarray, lam: float) -> None:
     """an array with one number for each weight."""
     right = slope(partial(_objective, X, y, lam=lam), beta)
-    slips = {"The penalty's part is missing.": right - lam * beta, "Check the sign.": -right}
+    slips = {
+        tr("The penalty's part is missing."): right - lam * beta,
+        tr("Check the sign."): -right,
+    }
     same(got, right, slips)
 
 
@@ -52,7 +56,10 @@ def hessian(got: Any, X: np.ndarray, y: np.ndarray, beta: np.ndarray, lam: float
     """a square array, with a row and a column for each weight."""
     right = slope(partial(slope, partial(_objective, X, y, lam=lam)), beta).round(6)
     bare = right - lam * np.eye(len(beta))
-    slips = {"The penalty's part is missing.": bare, "lam goes on the diagonal only.": bare + lam}
+    slips = {
+        tr("The penalty's part is missing."): bare,
+        tr("lam goes on the diagonal only."): bare + lam,
+    }
     same(got, right, slips, within=1e-4)
 
 

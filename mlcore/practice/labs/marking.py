@@ -1,5 +1,6 @@
 """Mark submitted labs with nbgrader. This runs the students' code, with the caller's rights."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -74,7 +75,8 @@ def _result(check: NotebookNode) -> tuple[float, str]:
     if "CellTimeoutError" in errors:
         return 0.0, f"{_name(check)} ran out of time."
     if "CheckFailed" in errors:
-        return 0.0, errors["CheckFailed"].removeprefix("✗ ").split(". ")[0] + "."
+        report = errors["CheckFailed"].removeprefix("✗ ")  # in the language of the student's copy
+        return 0.0, re.split(r"(?<=\.) |(?<=。)", report)[0]
     if errors:
         return 0.0, f"{_name(check)} raised {', '.join(errors)}."
     if not any("✓" in out.get("text", "") for out in check.outputs):

@@ -11,6 +11,7 @@ from mlcore.practice.labs.verdicts import (
     same,
     shown,
 )
+from mlcore.practice.words import tr
 
 
 def _samples(draw: Draw, m: int) -> Case:
@@ -40,8 +41,8 @@ def _less_mean(X: np.ndarray) -> np.ndarray:
 def centre(got: Any, X: np.ndarray) -> None:
     """an array in the shape of X."""
     slips = {
-        "Each column has a mean of its own.": X - X.mean(),
-        "A sample is a row, so the mean runs down the columns.": _less_mean(X.T).T,
+        tr("Each column has a mean of its own."): X - X.mean(),
+        tr("A sample is a row, so the mean runs down the columns."): _less_mean(X.T).T,
     }
     same(got, _less_mean(X), slips)
 
@@ -49,22 +50,28 @@ def centre(got: Any, X: np.ndarray) -> None:
 @checker(_centred, range(2, 5))
 def scatter(got: Any, X: np.ndarray) -> None:
     """a square array, with a row and a column for each attribute."""
-    S, hint = sum(np.outer(x, x) for x in X), "The scatter is a sum: do not divide by"
-    same(got, S, {f"{hint} m.": S / len(X), f"{hint} m - 1.": S / (len(X) - 1)})
+    S = sum(np.outer(x, x) for x in X)
+    slips = {
+        tr("The scatter is a sum: do not divide by m."): S / len(X),
+        tr("The scatter is a sum: do not divide by m - 1."): S / (len(X) - 1),
+    }
+    same(got, S, slips)
 
 
 @checker(_matrices, range(1, 5))
 def axes(got: Any, S: np.ndarray, n: int) -> None:
     """the n eigenvalues, and an array with n columns."""
     example, spectrum, _ = np.linalg.svd(S)
-    expected = f"Expected {shown((spectrum[:n], example[:, :n]))}, or other such axes."
+    expected = tr(
+        "Expected {answer}, or other such axes.", answer=shown((spectrum[:n], example[:, :n]))
+    )
     if got is None or len(got) != 2 or not close(got[0], spectrum[:n]):
-        raise Wrong(f"{expected}\nFirst come the n largest eigenvalues, in falling order.")
+        raise Wrong(expected, tr("First come the n largest eigenvalues, in falling order."))
     U = np.asarray(got[1])
     if U.shape != (len(S), n) or not close(U.T @ U, np.eye(n)):
-        raise Wrong(f"{expected}\nThe axes are n columns, of length 1 and at right angles.")
+        raise Wrong(expected, tr("The axes are n columns, of length 1 and at right angles."))
     if not close(S @ U, U * spectrum[:n]):
-        raise Wrong(f"{expected}\nColumn j must be an eigenvector, with eigenvalue j.")
+        raise Wrong(expected, tr("Column j must be an eigenvector, with eigenvalue j."))
 
 
 @checker(_problems, range(2, 7))
@@ -78,4 +85,9 @@ def pca(got: Any, X: np.ndarray, n: int) -> None:
         and close(Z.T @ Z, np.diag(spread))
         and close(centred @ centred.T @ Z, Z * spread)
     ):
-        raise Wrong(f"Expected {shown(left[:, :n] * lengths[:n])}, with either sign in a column.")
+        raise Wrong(
+            tr(
+                "Expected {answer}, with either sign in a column.",
+                answer=shown(left[:, :n] * lengths[:n]),
+            )
+        )

@@ -11,6 +11,7 @@ from mlcore.practice.labs.verdicts import (
     same,
     shown,
 )
+from mlcore.practice.words import tr
 
 
 def _scores(draw: Draw, m: int) -> Case:
@@ -41,14 +42,16 @@ def rank(got: Any, scores: np.ndarray) -> None:
     order = np.argsort(-scores, kind="stable")
     indices = np.ndim(got) == 1 and np.asarray(got).dtype.kind in "iu"
     if not (indices and close(sorted(got), np.sort(order)) and close(scores[got], scores[order])):
-        raise Wrong(f"Expected the indices {shown(order)}, with equal scores in any order.")
+        raise Wrong(
+            tr("Expected the indices {order}, with equal scores in any order.", order=shown(order))
+        )
 
 
 @checker(_classes)
 def count(got: Any, positive: np.ndarray) -> None:
     """two arrays, TP and FP."""
     tp, fp = _counts(-np.arange(len(positive)), positive)
-    same(got, (tp, fp), {"TP comes first, then FP.": (fp, tp)})
+    same(got, (tp, fp), {tr("TP comes first, then FP."): (fp, tp)})
 
 
 @checker(_samples)
@@ -65,8 +68,8 @@ def area(got: Any, tp: np.ndarray, fp: np.ndarray) -> None:
     lead = negatives - positives[:, None]
     auc = np.mean(np.sign(lead) + 1) / 2
     slips = {
-        "Does your curve start at (0, 0)?": auc - tp[0] * fp[0] / (2 * lead.size),
-        "A slanted piece of the curve needs a trapezium.": np.mean(lead >= 0),
-        "Are the counts turned into rates?": auc * lead.size,
+        tr("Does your curve start at (0, 0)?"): auc - tp[0] * fp[0] / (2 * lead.size),
+        tr("A slanted piece of the curve needs a trapezium."): np.mean(lead >= 0),
+        tr("Are the counts turned into rates?"): auc * lead.size,
     }
     same(got, auc, slips)

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mlcore.practice.labs.verdicts import Wrong, shown
+from mlcore.practice.words import tr
 
 Case = dict[str, Any]
 """The arguments of one call, in order."""
@@ -88,11 +89,19 @@ def _raised(error: Exception, function: Callable) -> str:
     own = traceback.StackSummary.extract(each for each in frames if each[0].f_globals is home)
     if own and isinstance(error, NotImplementedError):
         raise CheckFailed(
-            f"✗ {own[-1].name} is not written yet. Put your code in place of "
-            "`raise NotImplementedError()`, and run that cell again."
+            tr(
+                "✗ {name} is not written yet. Put your code in place of `raise "
+                "NotImplementedError()`, and run that cell again.",
+                name=own[-1].name,
+            )
         ) from None
-    lines = dict.fromkeys(f"    in {place.name}, at: {place.line}" for place in own)
-    return "\n".join([f"It raised {type(error).__name__}: {error}", *lines])
+    lines = dict.fromkeys(
+        "    " + tr("in {function}, at: {code}", function=place.name, code=place.line)
+        for place in own
+    )
+    return "\n".join(
+        [tr("It raised {kind}: {error}", kind=type(error).__name__, error=error), *lines]
+    )
 
 
 def _listed(case: Case) -> str:
@@ -121,10 +130,9 @@ class Check:
                 least = failures and self._shrink(function, size, min(failures, key=Failure.rank))
             if least:
                 self._try(function, size, Draw(0, least.choices))  # aloud, for the student's prints
-                raise CheckFailed(
-                    f"✗ {name} goes wrong. The smallest input found is\n\n{least.report}"
-                )
-        print(f"✓ {name} passes")
+                heading = tr("✗ {name} goes wrong. The smallest input found is", name=name)
+                raise CheckFailed(f"{heading}\n\n{least.report}")
+        print(tr("✓ {name} passes", name=name))
 
     def _shrink(self, function: Callable, size: int, least: Failure) -> Failure:
         """Take plainer choices for as long as the failure stays."""
@@ -141,10 +149,11 @@ class Check:
         try:
             fault = self._fault(function, case)
         except KeyboardInterrupt:
-            raise CheckFailed(
-                f"✗ {self.judge.__name__} was interrupted. Does it ever finish on this input?"
-                f"\n\n{_listed(case)}"
-            ) from None
+            heading = tr(
+                "✗ {name} was interrupted. Does it ever finish on this input?",
+                name=self.judge.__name__,
+            )
+            raise CheckFailed(f"{heading}\n\n{_listed(case)}") from None
         return Failure(draw.choices, f"{_listed(case)}\n\n{fault}") if fault else None
 
     def _fault(self, function: Callable, case: Case) -> str | None:
@@ -152,13 +161,20 @@ class Check:
         try:
             got = function(*given.values())
         except Exception as error:
-            return f"{_raised(error, function)}\n{self._verdict(None, case) or 'Expected None.'}"
+            expected = self._verdict(None, case) or tr("Expected None.")
+            return f"{_raised(error, function)}\n{expected}"
         if verdict := self._verdict(got, case):
-            forgotten = got is None and "None" not in str(self.judge.__doc__)
-            return f"It returned {shown(got)}{'. Is a `return` missing?' * forgotten}\n{verdict}"
+            returned = tr("It returned {value}", value=shown(got))
+            if got is None and "None" not in str(self.judge.__doc__):
+                returned = tr("It returned None. Is a `return` missing?")
+            return f"{returned}\n{verdict}"
         for name in case:
             if repr(given[name]) != repr(case[name]):
-                return f"It changed its argument {name} to {shown(given[name])}. Work on a copy."
+                return tr(
+                    "It changed its argument {name} to {value}. Work on a copy.",
+                    name=name,
+                    value=shown(given[name]),
+                )
         return None
 
     def _verdict(self, got: Any, case: Case) -> str | None:
@@ -167,7 +183,7 @@ class Check:
         except Wrong as wrong:
             return str(wrong)
         except (TypeError, ValueError, LookupError, AttributeError):  # `got` has another form
-            return f"Expected: {self.judge.__doc__}"
+            return tr("Expected: {form}", form=tr(str(self.judge.__doc__)))
         return None
 
 

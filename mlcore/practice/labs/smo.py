@@ -15,6 +15,7 @@ from mlcore.practice.labs.verdicts import (
     same,
     shown,
 )
+from mlcore.practice.words import tr
 
 TOLERANCE = 1e-3
 
@@ -62,7 +63,7 @@ def _peak(K: np.ndarray, r: np.ndarray, i: int, j: int) -> float:
 def first(got: Any, beta: np.ndarray, r: np.ndarray, high: np.ndarray) -> None:
     """an index."""
     rising = {i: r[i] for i in range(len(r)) if beta[i] < high[i]}
-    one_of(got, best(rising), "the index of the largest residual among those that can rise")
+    one_of(got, best(rising), tr("the index of the largest residual among those that can rise"))
 
 
 @checker(_seconds, range(2, 8), tries=150)
@@ -72,9 +73,15 @@ def second(
     """an index, or None."""
     allowed = np.flatnonzero((beta > low) & (r < r[i] - TOLERANCE)).tolist()
     if gains := {j: (r[i] - r[j]) * _peak(K, r, i, j) for j in allowed}:
-        one_of(got, best(gains), f"of the candidates {shown(list(gains))}, it promises most")
+        one_of(
+            got,
+            best(gains),
+            tr("of the candidates {candidates}, it promises most", candidates=shown(list(gains))),
+        )
     elif got is not None:
-        raise Wrong("Expected None: none can fall and has a residual over TOLERANCE below r[i].")
+        raise Wrong(
+            tr("Expected None: none can fall and has a residual over TOLERANCE below r[i].")
+        )
 
 
 @checker(_pairs, range(2, 5), tries=150)
@@ -83,9 +90,9 @@ def step(got: Any, **case: Any) -> None:
     K, beta, r, low, high, i, j = case.values()
     peak, up, down = _peak(K, r, i, j), high[i] - beta[i], beta[j] - low[j]
     slips = {
-        "That would take beta[j] below its bound.": min(peak, up),
-        "That would take beta[i] above its bound.": min(peak, down),
-        "That would take both multipliers past their bounds.": peak,
+        tr("That would take beta[j] below its bound."): min(peak, up),
+        tr("That would take beta[i] above its bound."): min(peak, down),
+        tr("That would take both multipliers past their bounds."): peak,
     }
     same(got, min(peak, up, down), slips)
 
@@ -93,19 +100,27 @@ def step(got: Any, **case: Any) -> None:
 def _flaw(beta: Any, K: np.ndarray, y: np.ndarray, C: float) -> str | None:
     low, high = _box(y, C)
     if np.shape(beta) != y.shape:
-        return "There must be one multiplier for each sample."
+        return tr("There must be one multiplier for each sample.")
     if not close(beta, np.clip(beta, low, high)):
-        return "A multiplier is outside its bounds."
+        return tr("A multiplier is outside its bounds.")
     if not close(np.sum(beta), 0):
-        return "The multipliers must add up to 0."
+        return tr("The multipliers must add up to 0.")
     r = y - K @ beta
     rising = np.where(beta < high - TIE, r, -np.inf)
     falling = np.where(beta > low + TIE, r, np.inf)
     if rising.max() > falling.min() + 2 * TOLERANCE:
         return (
-            f"The pair i = {rising.argmax()}, j = {falling.argmin()} can still gain: "
-            f"for your answer, y - K @ beta is {shown(r)}.\n"
-            "Does your r end equal to that? Do you stop only when j is None, and not when it is 0?"
+            tr(
+                "The pair i = {i}, j = {j} can still gain: for your answer, y - K @ beta is {r}.",
+                i=rising.argmax(),
+                j=falling.argmin(),
+                r=shown(r),
+            )
+            + "\n"
+            + tr(
+                "Does your r end equal to that? Do you stop only when j is None, and not when it "
+                "is 0?"
+            )
         )
     return None
 
@@ -120,4 +135,6 @@ def smo(got: Any, K: np.ndarray, y: np.ndarray, C: float) -> None:
             bounds=Bounds(*_box(y, C)),
             constraints=LinearConstraint(np.ones(len(y)), 0, 0),
         )
-        raise Wrong(f"Expected {shown(optimum.x.round(3))}, or another optimum.\n{flaw}")
+        raise Wrong(
+            tr("Expected {answer}, or another optimum.", answer=shown(optimum.x.round(3))), flaw
+        )

@@ -15,6 +15,7 @@ from mlcore.practice.labs.verdicts import (
     same,
     shown,
 )
+from mlcore.practice.words import spaced, tr
 
 Rows = list[dict[str, str]]
 VALUES = {
@@ -66,14 +67,16 @@ def _commonest(labels: list[str]) -> list[str]:
 @checker(_labels)
 def majority(got: Any, labels: list[str]) -> None:
     """a class."""
-    one_of(got, _commonest(labels), "no class is more common")
+    one_of(got, _commonest(labels), tr("no class is more common"))
 
 
 @checker(_labels)
 def entropy(got: Any, labels: list[str]) -> None:
     """a number."""
     bits = _bits(labels)
-    same(got, bits, {"Is your logarithm to base 2?": bits * log(2), "Check the sign.": -bits})
+    same(
+        got, bits, {tr("Is your logarithm to base 2?"): bits * log(2), tr("Check the sign."): -bits}
+    )
 
 
 @checker(_questions)
@@ -81,24 +84,25 @@ def gain(got: Any, rows: Rows, labels: list[str], attribute: str) -> None:
     """a number."""
     parts = [_branch(rows, labels, attribute, v)[1] for v in {row[attribute] for row in rows}]
     inside = [_bits(part) for part in parts]
-    right, hint = (
-        _gain(rows, labels, attribute),
-        "Is each branch weighted by its share of the rows?",
-    )
+    hint = tr("Is each branch weighted by its share of the rows?")
     slips = {
         hint: _bits(labels) - sum(inside),
-        f"{hint} A plain mean is not.": _bits(labels) - np.mean(inside),
+        spaced([hint, tr("A plain mean is not.")]): _bits(labels) - np.mean(inside),
     }
-    same(got, right, slips)
+    same(got, _gain(rows, labels, attribute), slips)
 
 
 @checker(_rows, tries=80)
 def choose(got: Any, rows: Rows, labels: list[str]) -> None:
     """an attribute's name, or None."""
     if gains := _gains(rows, labels):
-        one_of(got, best(gains), f"the attributes that differ have the gains {shown(gains)}")
+        one_of(
+            got,
+            best(gains),
+            tr("the attributes that differ have the gains {gains}", gains=shown(gains)),
+        )
     elif got is not None:
-        raise Wrong("Expected None: the rows differ on no attribute.")
+        raise Wrong(tr("Expected None: the rows differ on no attribute."))
 
 
 def _branch(rows: Rows, labels: list[str], attribute: str, value: str) -> tuple[Rows, list[str]]:
@@ -109,29 +113,46 @@ def _branch(rows: Rows, labels: list[str], attribute: str, value: str) -> tuple[
 def _judge(tree: Any, rows: Rows, labels: list[str], values: dict, where: str) -> None:
     gains = _gains(rows, labels)
     if len(set(labels)) == 1:
-        return one_of(tree, labels[:1], f"at {where}, all rows have that class")
+        return one_of(tree, labels[:1], tr("at {where}, all rows have that class", where=where))
     if not gains:
-        return one_of(tree, _commonest(labels), f"at {where}, no attribute parts the rows")
+        return one_of(
+            tree, _commonest(labels), tr("at {where}, no attribute parts the rows", where=where)
+        )
     if not isinstance(tree, tuple | list | str | None):
-        raise Wrong(f"Expected a pair (attribute, {{value: tree}}) at {where}.")
+        raise Wrong(tr("Expected a pair (attribute, {value: tree}) at {where}.", where=where))
     if not isinstance(tree, tuple | list) or tree[0] not in best(gains):
         raise Wrong(
-            f"Expected a node that tests {either(best(gains))}: at {where}, the classes are mixed, "
-            f"and the attributes that differ have the gains {shown(gains)}."
+            tr(
+                "Expected a node that tests {options}: at {where}, the classes are mixed, and the "
+                "attributes that differ have the gains {gains}.",
+                options=either(best(gains)),
+                where=where,
+                gains=shown(gains),
+            )
         )
     attribute, branches = tree
     if set(branches) != set(values[attribute]):
-        raise Wrong(f"Expected a branch for each of {values[attribute]}, at {where}.")
+        raise Wrong(
+            tr(
+                "Expected a branch for each of {values}, at {where}.",
+                values=values[attribute],
+                where=where,
+            )
+        )
     for value, branch in branches.items():
         part, path = _branch(rows, labels, attribute, value), f"{where} → {attribute} = {value}"
         if part[0]:
             _judge(branch, *part, values, path)
         else:
-            one_of(branch, _commonest(labels), f"{path} is empty, so takes its parent's majority")
+            one_of(
+                branch,
+                _commonest(labels),
+                tr("{path} is empty, so takes its parent's majority", path=path),
+            )
     return None
 
 
 @checker(_tables, range(1, 9), tries=80)
 def grow(got: Any, rows: Rows, labels: list[str], values: dict) -> None:
     """a class, or a pair (attribute, {value: tree})."""
-    _judge(got, rows, labels, values, "the top")
+    _judge(got, rows, labels, values, tr("the top"))

@@ -1,17 +1,23 @@
 """What the judges share: comparing an answer with what was expected, and saying how it differs."""
 
 from collections.abc import Callable, Iterable
+from functools import reduce
 from numbers import Integral
 from typing import Any
 
 import numpy as np
+
+from mlcore.practice.words import tr
 
 TIE = 1e-9
 """Scores as close as this are tied, and either choice is right."""
 
 
 class Wrong(Exception):
-    """An answer is not valid. The message says what was expected."""
+    """An answer is not valid. The lines of the message say what was expected."""
+
+    def __init__(self, *lines: str) -> None:
+        super().__init__("\n".join(filter(None, lines)))
 
 
 def shown(value: Any, exact: bool = False) -> str:
@@ -28,6 +34,11 @@ def shown(value: Any, exact: bool = False) -> str:
     if isinstance(value, float) and not exact:
         return repr(round(value, 6) + 0.0)
     return repr(value)
+
+
+def expecting(*answers: Any) -> str:
+    """The line that shows the right answer, or each of several."""
+    return tr("Expected {answer}", answer=either(answers))
 
 
 def close(got: Any, expected: Any, within: float = 1e-6) -> bool:
@@ -49,8 +60,14 @@ def same(
         hints = [hint for hint, slip in (slips or {}).items() if close(got, slip, within)]
         arrays = isinstance(got, np.ndarray) and not isinstance(expected, tuple)
         if arrays and got.shape != np.shape(expected):
-            hints.append(f"Its shape is {got.shape}, and should be {np.shape(expected)}.")
-        raise Wrong("\n".join([f"Expected {shown(expected)}", *hints[:1]]))
+            hints.append(
+                tr(
+                    "Its shape is {shape}, and should be {wanted}.",
+                    shape=got.shape,
+                    wanted=np.shape(expected),
+                )
+            )
+        raise Wrong(expecting(expected), *hints[:1])
 
 
 def best(scores: dict[Any, float]) -> list:
@@ -60,13 +77,13 @@ def best(scores: dict[Any, float]) -> list:
 
 
 def either(options: Iterable) -> str:
-    return " or ".join(map(shown, options))
+    return reduce(lambda a, b: tr("{others} or {last}", others=a, last=b), map(shown, options))
 
 
 def one_of(got: Any, options: list, why: str) -> None:
     """Demand an index or a name among `options`, which are equally right."""
     if not isinstance(got, Integral | str) or got not in options:
-        raise Wrong(f"Expected {either(options)}: {why}.")
+        raise Wrong(tr("Expected {options}: {why}.", options=either(options), why=why))
 
 
 def slope(function: Callable[[np.ndarray], Any], at: np.ndarray, step: float = 1e-4) -> np.ndarray:

@@ -9,6 +9,7 @@ from mlcore.distances import pairwise, squared_euclidean
 from mlcore.practice.draws import Draw
 from mlcore.practice.marking import Part
 from mlcore.practice.question import Question, shown
+from mlcore.practice.words import tr
 from mlcore.practice.working import worked
 from mlcore.practice.working.tables import fit_briefly
 
@@ -23,24 +24,30 @@ def kmeans(draw: Draw) -> Question | None:
     if len(partitions) != 2 or min(np.bincount(model.labels_)) < 2 or rounds[0][1].sum() == 5:
         return None
     distances = np.linalg.norm(X - model.cluster_centers_[model.labels_], axis=1)
-    early = "Go on until no point changes its cluster."
+    early = tr("Go on until no point changes its cluster.")
     return Question(
-        ["Run k-means with $k = 2$. Centre 1 starts at row 1, and centre 2 at row 2.", shown(X)],
         [
-            Part("What is $x_1$ of centre 1 after its first move?", rounds[1][0][0, 0]),
-            Part("And its $x_2$?", rounds[1][0][0, 1]),
+            tr("Run k-means with $k = 2$. Centre 1 starts at row 1, and centre 2 at row 2."),
+            shown(X),
+        ],
+        [
+            Part(tr("What is $x_1$ of centre 1 after its first move?"), rounds[1][0][0, 0]),
+            Part(tr("And its $x_2$?"), rounds[1][0][0, 1]),
             Part(
-                "What is $x_1$ of centre 2 when the algorithm stops?",
+                tr("What is $x_1$ of centre 2 when the algorithm stops?"),
                 model.cluster_centers_[1, 0],
                 {early: rounds[1][0][1, 0]},
             ),
             Part(
-                "What is then the sum of the squared distances from the points to their centres?",
+                tr(
+                    "What is then the sum of the squared distances from the points to their "
+                    "centres?"
+                ),
                 model.inertia_,
                 {
-                    "Square each distance.": distances.sum(),
-                    "Give the sum, not the mean.": model.inertia_ / len(X),
-                    "Move the centres once more.": rounds[1][2],
+                    tr("Square each distance."): distances.sum(),
+                    tr("Give the sum, not the mean."): model.inertia_ / len(X),
+                    tr("Move the centres once more."): rounds[1][2],
                 },
             ),
         ],
@@ -63,21 +70,29 @@ def em(draw: Draw) -> Question | None:
     near, far = np.exp(-((x[1] - means.ravel()) ** 2) / 2)
     return Question(
         [
-            f"A mixture of two Gaussians starts with the means {means[0, 0]} and {means[1, 0]}, "
-            f"the weights {prior:g} and {1 - prior:g}, and both variances 1. Run one round of EM.",
+            tr(
+                "A mixture of two Gaussians starts with the means {mean1} and {mean2}, the "
+                "weights {weight1} and {weight2}, and both variances 1. Run one round of EM.",
+                mean1=means[0, 0],
+                mean2=means[1, 0],
+                weight1=f"{prior:g}",
+                weight2=f"{1 - prior:g}",
+            ),
             shown(X),
         ],
         [
             Part(
-                "What is the posterior probability that row 2 came from the first component?",
+                tr("What is the posterior probability that row 2 came from the first component?"),
                 prior * near / (prior * near + (1 - prior) * far),
-                {"Multiply each density by its component's weight.": near / (near + far)},
+                {tr("Multiply each density by its component's weight."): near / (near + far)},
             ),
-            Part("What is that component's new weight?", weight, {"Divide by m.": 4 * weight}),
             Part(
-                "What is its new mean?",
+                tr("What is that component's new weight?"), weight, {tr("Divide by m."): 4 * weight}
+            ),
+            Part(
+                tr("What is its new mean?"),
                 mean,
-                {"Divide by the sum of the posteriors, not by m.": mean * weight},
+                {tr("Divide by the sum of the posteriors, not by m."): mean * weight},
             ),
         ],
         lambda: worked(model, X),
@@ -93,19 +108,28 @@ def agnes(draw: Draw) -> Question | None:
         least, following, *_ = sorted(link(abs(a - b.T)) for a, b in combinations(clusters, 2))
         if following - least < 0.1:
             return None
-    others = {
-        f"That is the height under {other} linkage.": AGNES(1, other).fit(X).distances_
-        for other in ("single", "complete", "average")
+    hints = {
+        "single": tr("That is the height under single linkage."),
+        "complete": tr("That is the height under complete linkage."),
+        "average": tr("That is the height under average linkage."),
     }
+    others = {hint: AGNES(1, other).fit(X).distances_ for other, hint in hints.items()}
+    scene = (
+        tr("Cluster these points on a line by AGNES, with complete linkage.")
+        if linkage == "complete"
+        else tr("Cluster these points on a line by AGNES, with average linkage.")
+    )
+    questions = [
+        tr("At what distance is the second merge made?"),
+        tr("At what distance is the third merge made?"),
+        tr("At what distance is the fourth merge made?"),
+        tr("At what distance is the last merge made?"),
+    ]
     return Question(
-        [f"Cluster these points on a line by AGNES, with {linkage} linkage.", shown(X)],
+        [scene, shown(X)],
         [
-            Part(
-                f"At what distance is the {ordinal} merge made?",
-                model.distances_[t],
-                {hint: heights[t] for hint, heights in others.items()},
-            )
-            for t, ordinal in enumerate(["second", "third", "fourth", "last"], 1)
+            Part(asks, model.distances_[t], {hint: heights[t] for hint, heights in others.items()})
+            for t, asks in enumerate(questions, 1)
         ],
         lambda: worked(model, X),
     )
@@ -120,24 +144,27 @@ def dbscan(draw: Draw) -> Question | None:
         return None
     return Question(
         [
-            r"Run DBSCAN with Euclidean distance, $\varepsilon = 1.5$ and MinPts $= 3$. A point "
-            "belongs to its own neighbourhood. A sketch on squared paper will help.",
+            tr(
+                r"Run DBSCAN with Euclidean distance, $\varepsilon = 1.5$ and MinPts $= 3$. A "
+                "point belongs to its own neighbourhood. A sketch on squared paper will help."
+            ),
             shown(X),
         ],
         [
             Part(
-                "How many points are core objects?",
+                tr("How many points are core objects?"),
                 cores,
-                {"Count the point itself among its neighbours.": (sizes > 3).sum()},
+                {tr("Count the point itself among its neighbours."): (sizes > 3).sum()},
             ),
-            Part("How many clusters are there?", model.labels_.max() + 1),
+            Part(tr("How many clusters are there?"), model.labels_.max() + 1),
             Part(
-                "How many points are noise?",
+                tr("How many points are noise?"),
                 noise,
-                {"A point within reach of a core object joins its cluster.": len(X) - cores},
+                {tr("A point within reach of a core object joins its cluster."): len(X) - cores},
             ),
             Part(
-                "How many points has the largest cluster?", max(np.bincount(model.labels_ + 1)[1:])
+                tr("How many points has the largest cluster?"),
+                max(np.bincount(model.labels_ + 1)[1:]),
             ),
         ],
         lambda: worked(model, X),

@@ -5,7 +5,8 @@ import numpy as np
 from mlcore.covering import CoveringClassifier
 from mlcore.practice.draws import Draw
 from mlcore.practice.marking import Part
-from mlcore.practice.question import Question, shown
+from mlcore.practice.question import CLASS, Question, shown
+from mlcore.practice.words import tr
 from mlcore.practice.working import worked
 
 
@@ -22,26 +23,28 @@ def covering(draw: Draw) -> Question | None:
         return None
     d2, d1 = (CoveringClassifier(radius=rule).fit(X, y).radii_ for rule in ("min", "max"))
 
-    def radius(k: int, ordinal: str) -> Part:
+    def radius(k: int, asks: str) -> Part:
         slips = {
-            "That reaches the other class. Go halfway from d₂ to d₁.": d1[k],
-            "That stops at the centre's own class. Go halfway from d₂ to d₁.": d2[k],
+            tr("That reaches the other class. Go halfway from d₂ to d₁."): d1[k],
+            tr("That stops at the centre's own class. Go halfway from d₂ to d₁."): d2[k],
         }
-        return Part(f"What is the radius of the {ordinal} cover?", model.radii_[k], slips)
+        return Part(asks, model.radii_[k], slips)
 
     return Question(
         [
-            "Cover these points on a line. Each centre is the first row that is not yet covered, "
-            "and each radius is $(d_1 + d_2)/2$. A query goes to the cover with the least gap: "
-            "the query's distance from the centre, minus the radius.",
-            shown(X, y, "class"),
+            tr(
+                "Cover these points on a line. Each centre is the first row that is not yet "
+                "covered, and each radius is $(d_1 + d_2)/2$. A query goes to the cover with the "
+                "least gap: the query's distance from the centre, minus the radius."
+            ),
+            shown(X, y, CLASS),
         ],
         [
-            radius(0, "first"),
-            radius(1, "second"),
-            Part("How many covers are there?", len(model.radii_)),
+            radius(0, tr("What is the radius of the first cover?")),
+            radius(1, tr("What is the radius of the second cover?")),
+            Part(tr("How many covers are there?"), len(model.radii_)),
             Part(
-                f"Which class is given to $x = {query.item()}$: A or B?",
+                tr("Which class is given to $x = {query}$: A or B?", query=query.item()),
                 model.predict(query)[0],
                 options=("A", "B"),
             ),

@@ -6,6 +6,7 @@ from mlcore.ensemble import AdaBoostClassifier
 from mlcore.practice.draws import Draw
 from mlcore.practice.marking import Part
 from mlcore.practice.question import Question, shown
+from mlcore.practice.words import tr
 from mlcore.practice.working import worked
 from mlcore.tree import DecisionTreeClassifier
 from mlcore.validation import Array
@@ -34,34 +35,36 @@ def adaboost(draw: Draw) -> Question | None:
     answers = model.estimators_[1].predict(X)
     cut = np.flatnonzero(np.diff(answers))[0]
     slips = {
-        "In this course α has the factor ½.": 2 * alpha,
-        "Take the natural logarithm, not that to base 2.": alpha / np.log(2),
-        "Take the natural logarithm, not that to base 10.": alpha / np.log(10),
+        tr("In this course α has the factor ½."): 2 * alpha,
+        tr("Take the natural logarithm, not that to base 2."): alpha / np.log(2),
+        tr("Take the natural logarithm, not that to base 10."): alpha / np.log(10),
     }
     return Question(
         [
-            "Run two rounds of AdaBoost from equal weights that sum to 1. A stump answers $+1$ on "
-            "one side of a threshold and $-1$ on the other, either way round. Each round takes "
-            "the stump of least weighted error.",
+            tr(
+                "Run two rounds of AdaBoost from equal weights that sum to 1. A stump answers "
+                "$+1$ on one side of a threshold and $-1$ on the other, either way round. Each "
+                "round takes the stump of least weighted error."
+            ),
             shown(X, y),
         ],
         [
-            Part("What is the error of the first stump?", first),
-            Part(r"What is its weight $\alpha_1$?", alpha, slips),
+            Part(tr("What is the error of the first stump?"), first),
+            Part(tr(r"What is its weight $\alpha_1$?"), alpha, slips),
             Part(
-                "What weight has a row that it gets wrong, at the start of round 2?",
+                tr("What weight has a row that it gets wrong, at the start of round 2?"),
                 model.history_[1].max(),
                 {
-                    "Divide the weights by their sum.": np.exp(alpha) / m,
-                    "It is the mistakes that gain weight.": model.history_[1].min(),
+                    tr("Divide the weights by their sum."): np.exp(alpha) / m,
+                    tr("It is the mistakes that gain weight."): model.history_[1].min(),
                 },
             ),
             Part(
-                "What is the weighted error of the second stump?",
+                tr("What is the weighted error of the second stump?"),
                 second,
-                {"Add up the mistakes' weights.": np.mean(answers != y)},
+                {tr("Add up the mistakes' weights."): np.mean(answers != y)},
             ),
-            Part("What is its threshold, midway between two rows?", X[cut : cut + 2].mean()),
+            Part(tr("What is its threshold, midway between two rows?"), X[cut : cut + 2].mean()),
         ],
         lambda: worked(model, X, y),
     )

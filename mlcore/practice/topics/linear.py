@@ -6,6 +6,7 @@ from mlcore.linear import LinearRegression, LogisticRegression
 from mlcore.practice.draws import Draw
 from mlcore.practice.marking import Part
 from mlcore.practice.question import Question, shown
+from mlcore.practice.words import tr
 from mlcore.practice.working import worked
 
 
@@ -24,21 +25,25 @@ def least_squares(draw: Draw) -> Question | None:
     w, b = model.coef_[0], model.intercept_
     squares = ((y - model.predict(X)) ** 2).sum()
     return Question(
-        ["Fit the line $f(x) = wx + b$ to these points by least squares.", shown(X, y)],
+        [tr("Fit the line $f(x) = wx + b$ to these points by least squares."), shown(X, y)],
         [
             Part(
-                "What is $w$?",
+                tr("What is $w$?"),
                 w,
                 {
-                    "That line goes through the origin. Subtract the means.": x @ y / (x @ x),
-                    "Divide by the scatter of x, not by that of y.": xy / yy,
+                    tr("That line goes through the origin. Subtract the means."): x @ y / (x @ x),
+                    tr("Divide by the scatter of x, not by that of y."): xy / yy,
                 },
             ),
-            Part("What is $b$?", b, {"Check the sign of w times the mean of x.": 2 * y.mean() - b}),
             Part(
-                "What is the sum of the squared residuals?",
+                tr("What is $b$?"),
+                b,
+                {tr("Check the sign of w times the mean of x."): 2 * y.mean() - b},
+            ),
+            Part(
+                tr("What is the sum of the squared residuals?"),
                 squares,
-                {"Give the sum, not the mean.": squares / 5},
+                {tr("Give the sum, not the mean."): squares / 5},
             ),
         ],
         lambda: worked(model, X, y),
@@ -54,26 +59,28 @@ def logistic(draw: Draw) -> Question | None:
     X = np.c_[x]
     w, b = LogisticRegression(C=np.inf, record=True).fit(X, y).history_[1]
     gradient, curvature = x @ (0.5 - y), x @ x / 4
-    factor = "Each term of the Hessian has the factor p(1 − p)."
+    factor = tr("Each term of the Hessian has the factor p(1 − p).")
     return Question(
         [
-            r"A model has $p = \sigma(wx + b)$ for the probability that $y = 1$. Its loss $\ell$ "
-            "is minus the log-likelihood, summed over the rows, with no penalty. Take one full "
-            "Newton step from $w = b = 0$.",
+            tr(
+                r"A model has $p = \sigma(wx + b)$ for the probability that $y = 1$. Its loss "
+                r"$\ell$ is minus the log-likelihood, summed over the rows, with no penalty. Take "
+                "one full Newton step from $w = b = 0$."
+            ),
             shown(X, y),
         ],
         [
-            Part(r"What is $\partial\ell/\partial w$ at the start?", gradient),
-            Part(r"What is $\partial^2\ell/\partial w^2$ there?", curvature, {factor: x @ x}),
+            Part(tr(r"What is $\partial\ell/\partial w$ at the start?"), gradient),
+            Part(tr(r"What is $\partial^2\ell/\partial w^2$ there?"), curvature, {factor: x @ x}),
             Part(
-                "What is $w$ after the step?",
+                tr("What is $w$ after the step?"),
                 w.item(),
                 {
                     factor: w.item() / 4,
-                    "Invert the whole Hessian, which links w with b.": -gradient / curvature,
+                    tr("Invert the whole Hessian, which links w with b."): -gradient / curvature,
                 },
             ),
-            Part("What is $b$ after the step?", b.item(), {factor: b.item() / 4}),
+            Part(tr("What is $b$ after the step?"), b.item(), {factor: b.item() / 4}),
         ],
         lambda: worked(LogisticRegression(C=np.inf), X, y, steps=1),
     )

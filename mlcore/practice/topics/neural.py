@@ -6,6 +6,7 @@ from mlcore.neural import Dense, Network, Perceptron, Sigmoid
 from mlcore.practice.draws import Draw
 from mlcore.practice.marking import Part
 from mlcore.practice.question import Question, shown
+from mlcore.practice.words import tr
 from mlcore.practice.working import worked
 from mlcore.practice.working.board import point, table
 
@@ -19,19 +20,21 @@ def perceptron(draw: Draw) -> Question | None:
     if model.fit(X, y).n_iter_ != 2 or not 3 <= model.n_updates_ <= 5:
         return None
     (w1, w2), b = model.coef_[0], model.intercept_[0]
-    start = {"The first row scores 0, which counts as a mistake.": model.n_updates_ - 1}
+    start = {tr("The first row scores 0, which counts as a mistake."): model.n_updates_ - 1}
     return Question(
         [
-            "Train a perceptron from $w_1 = w_2 = b = 0$, with a learning rate of 1. Take the rows "
-            "in order, again and again, until a whole pass makes no mistake. A row is a mistake "
-            r"if $y(w_1x_1 + w_2x_2 + b) \le 0$.",
+            tr(
+                "Train a perceptron from $w_1 = w_2 = b = 0$, with a learning rate of 1. Take "
+                "the rows in order, again and again, until a whole pass makes no mistake. A row "
+                r"is a mistake if $y(w_1x_1 + w_2x_2 + b) \le 0$."
+            ),
             shown(X, y),
         ],
         [
-            Part("How many corrections are made?", model.n_updates_, start),
-            Part("What is $w_1$ at the end?", w1),
-            Part("What is $w_2$?", w2),
-            Part("What is $b$?", b),
+            Part(tr("How many corrections are made?"), model.n_updates_, start),
+            Part(tr("What is $w_1$ at the end?"), w1),
+            Part(tr("What is $w_2$?"), w2),
+            Part(tr("What is $b$?"), b),
         ],
         lambda: worked(model, X, y),
     )
@@ -49,36 +52,45 @@ def backprop(draw: Draw) -> Question | None:
     if min(abs(e), abs(change_w)) < 0.0321 or not V.all():
         return None
     v, w = V[0, 0], W[0, 0]
-    slope, uphill = "Multiply by the slope of the sigmoid.", "Move against the gradient."
+    slope, uphill = tr("Multiply by the slope of the sigmoid."), tr("Move against the gradient.")
     return Question(
         [
-            "A network has two inputs, two hidden neurons and one output. Each neuron is a "
-            "sigmoid with the threshold 0. Hidden neuron $h$ has the weight $v_{ih}$ from input "
-            "$i$, and the weight $w_h$ to the output.",
+            tr(
+                "A network has two inputs, two hidden neurons and one output. Each neuron is a "
+                "sigmoid with the threshold 0. Hidden neuron $h$ has the weight $v_{ih}$ from "
+                "input $i$, and the weight $w_h$ to the output."
+            ),
             table(["$h$", "$v_{1h}$", "$v_{2h}$", "$w_h$"], np.c_[[1, 2], V.T, W]),
-            f"Take one step of back-propagation on the input {point(x[0])} with the target "
-            rf"$y = {y.item()}$, the error $E = \frac{{1}}{{2}}(\hat y - y)^2$ and the learning "
-            r"rate $\eta = 1$.",
+            tr(
+                "Take one step of back-propagation on the input {x} with the target $y = {y}$, "
+                r"the error $E = \frac{1}{2}(\hat y - y)^2$ and the learning rate $\eta = 1$.",
+                x=point(x[0]),
+                y=y.item(),
+            ),
         ],
         [
-            Part("What is the output $b_1$ of hidden neuron 1?", b),
-            Part(r"What is the output $\hat y$?", out, {"Apply the sigmoid.": (hidden @ W).item()}),
+            Part(tr("What is the output $b_1$ of hidden neuron 1?"), b),
             Part(
-                "What is $w_1$ after the step?",
+                tr(r"What is the output $\hat y$?"),
+                out,
+                {tr("Apply the sigmoid."): (hidden @ W).item()},
+            ),
+            Part(
+                tr("What is $w_1$ after the step?"),
                 w + change_w,
                 {
                     slope: w + (y.item() - out) * b,
                     uphill: w - change_w,
-                    "Multiply by the input that the weight carries.": w + g,
+                    tr("Multiply by the input that the weight carries."): w + g,
                 },
             ),
             Part(
-                "What is $v_{11}$ after the step?",
+                tr("What is $v_{11}$ after the step?"),
                 v + change_v,
                 {
                     slope: v + change_v / (b * (1 - b)),
                     uphill: v - change_v,
-                    "Send the error back through the old weight, not the new one.": (
+                    tr("Send the error back through the old weight, not the new one."): (
                         v + change_v * (w + change_w) / w
                     ),
                 },

@@ -8,7 +8,8 @@ from mlcore.distances import nearest
 from mlcore.neighbors import KNeighborsClassifier
 from mlcore.practice.draws import Draw
 from mlcore.practice.marking import Part
-from mlcore.practice.question import Question, shown
+from mlcore.practice.question import CLASS, Question, shown
+from mlcore.practice.words import tr
 from mlcore.practice.working import Working, worked
 from mlcore.practice.working.arithmetic import line, number
 from mlcore.practice.working.board import point
@@ -23,20 +24,23 @@ def knn(draw: Draw) -> Question | None:
         return None
     model = KNeighborsClassifier(5).fit(X, y)
     slips = {
-        "That is the squared distance.": distances[4] ** 2,
-        "That is the Manhattan distance.": abs(X[rows[4]] - query).sum(),
+        tr("That is the squared distance."): distances[4] ** 2,
+        tr("That is the Manhattan distance."): abs(X[rows[4]] - query).sum(),
     }
     return Question(
         [
-            f"Classify the query {point(query[0])} by its five nearest neighbours, with Euclidean "
-            "distance and one vote each.",
-            shown(X, y, "class"),
+            tr(
+                "Classify the query {query} by its five nearest neighbours, with Euclidean "
+                "distance and one vote each.",
+                query=point(query[0]),
+            ),
+            shown(X, y, CLASS),
         ],
         [
-            Part("Which row is nearest?", rows[0] + 1),
-            Part("How far away is the fifth nearest?", distances[4], slips),
-            Part("What share of the votes does A get?", model.predict_proba(query)[0, 0]),
-            Part("Which class is given: A or B?", model.predict(query)[0], options=("A", "B")),
+            Part(tr("Which row is nearest?"), rows[0] + 1),
+            Part(tr("How far away is the fifth nearest?"), distances[4], slips),
+            Part(tr("What share of the votes does A get?"), model.predict_proba(query)[0, 0]),
+            Part(tr("Which class is given: A or B?"), model.predict(query)[0], options=("A", "B")),
         ],
         lambda: worked(model, X, y, query=query),
     )
@@ -55,35 +59,41 @@ def pca(draw: Draw) -> Question | None:
     model = PCA(1).fit(X)
     large = model.singular_values_[0] ** 2
     u = model.components_[0]
-    divided = "The scatter matrix is a sum: do not divide it by m or m − 1."
+    divided = tr("The scatter matrix is a sum: do not divide it by m or m − 1.")
 
     def working() -> Working:
         board = worked(model, X)
-        board.step("The slope", line("", number(u[1]) / u[0], u[1] / u[0]))
+        board.step(tr("The slope"), line("", number(u[1]) / u[0], u[1] / u[0]))
         return board
 
     return Question(
         [
-            r"Find the principal axes of these points from their scatter matrix $\mathbf{S} = "
-            r"\sum_i (\boldsymbol{x}_i - \bar{\boldsymbol{x}})"
-            r"(\boldsymbol{x}_i - \bar{\boldsymbol{x}})^\top$.",
+            tr(
+                r"Find the principal axes of these points from their scatter matrix $\mathbf{S} = "
+                r"\sum_i (\boldsymbol{x}_i - \bar{\boldsymbol{x}})(\boldsymbol{x}_i - "
+                r"\bar{\boldsymbol{x}})^\top$."
+            ),
             shown(X),
         ],
         [
-            Part("What is $S_{12}$?", b, {"Centre the points.": X[:, 0] @ X[:, 1], divided: b / 4}),
             Part(
-                r"What is the larger eigenvalue of $\mathbf{S}$?",
-                large,
-                {"That is the smaller one.": a + c - large, divided: large / 4},
+                tr("What is $S_{12}$?"),
+                b,
+                {tr("Centre the points."): X[:, 0] @ X[:, 1], divided: b / 4},
             ),
             Part(
-                "What share of the variance does the first axis keep?",
+                tr(r"What is the larger eigenvalue of $\mathbf{S}$?"),
+                large,
+                {tr("That is the smaller one."): a + c - large, divided: large / 4},
+            ),
+            Part(
+                tr("What share of the variance does the first axis keep?"),
                 model.explained_variance_ratio_[0],
             ),
             Part(
-                "What is the slope of the first axis: its rise in $x_2$ for a unit of $x_1$?",
+                tr("What is the slope of the first axis: its rise in $x_2$ for a unit of $x_1$?"),
                 u[1] / u[0],
-                {"That is the slope of the second axis.": -u[0] / u[1]},
+                {tr("That is the slope of the second axis."): -u[0] / u[1]},
             ),
         ],
         working,

@@ -5,6 +5,7 @@ import numpy as np
 from mlcore.practice.draws import Draw
 from mlcore.practice.marking import Part
 from mlcore.practice.question import Question, shown
+from mlcore.practice.words import tr
 from mlcore.practice.working import worked
 from mlcore.svm import SVC
 
@@ -25,26 +26,28 @@ def svm(draw: Draw) -> Question | None:
     model = SVC(C=1000, kernel="linear", tol=1e-12).fit(X, y)
     w, b = model.dual_coef_[0] @ model.support_vectors_, model.intercept_[0]
     margin = 2 / np.linalg.norm(w)
-    scale = "Scale the plane so that it gives +1 and −1 at the support vectors."
+    scale = tr("Scale the plane so that it gives +1 and −1 at the support vectors.")
     return Question(
         [
-            r"Find the hard-margin machine $\boldsymbol{w}^\top\boldsymbol{x} + b$ for these "
-            "points. Exactly two of them are support vectors, and a sketch will show which.",
+            tr(
+                r"Find the hard-margin machine $\boldsymbol{w}^\top\boldsymbol{x} + b$ for these "
+                "points. Exactly two of them are support vectors, and a sketch will show which."
+            ),
             shown(X, y),
         ],
         [
-            Part("What is $w_1$?", w[0], {scale: across[0]}),
-            Part("What is $w_2$?", w[1], {scale: across[1]}),
-            Part("What is $b$?", b, {"A support vector gives its label, not 0.": b + 1}),
+            Part(tr("What is $w_1$?"), w[0], {scale: across[0]}),
+            Part(tr("What is $w_2$?"), w[1], {scale: across[1]}),
+            Part(tr("What is $b$?"), b, {tr("A support vector gives its label, not 0."): b + 1}),
             Part(
-                "How wide is the margin, from one edge to the other?",
+                tr("How wide is the margin, from one edge to the other?"),
                 margin,
-                {"That reaches only from the plane to one edge.": margin / 2},
+                {tr("That reaches only from the plane to one edge."): margin / 2},
             ),
             Part(
-                r"What is the multiplier $\alpha$ of each support vector?",
+                tr(r"What is the multiplier $\alpha$ of each support vector?"),
                 model.dual_coef_.max(),
-                {"That is the sum of the multipliers.": w @ w},
+                {tr("That is the sum of the multipliers."): w @ w},
             ),
         ],
         lambda: worked(model, X, y),

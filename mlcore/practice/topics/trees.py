@@ -8,14 +8,13 @@ from scipy.stats import entropy
 
 from mlcore.practice.draws import Draw
 from mlcore.practice.marking import Part
-from mlcore.practice.question import Question, melons, shown
+from mlcore.practice.question import RIPE, Question, melons, shown
+from mlcore.practice.words import message, tr
 from mlcore.practice.working import worked
 from mlcore.tree import DecisionTreeClassifier, attribute_scores
 from mlcore.validation import Array
 
-BITS = "Take logarithms to base 2, not natural ones."
-TENS = "Take logarithms to base 2, not to base 10."
-WEIGHTS = "Weight each branch by its share of the rows."
+WEIGHTS = message("Weight each branch by its share of the rows.")
 CLEAR = 0.0234
 """Two scores differ by this much at least, so that rounding cannot change the choice."""
 
@@ -40,18 +39,20 @@ def _is_unclear(scores: pd.Series, X: pd.DataFrame, y: Array) -> bool:
 
 
 def _bases(bits: float) -> dict[str, float]:
-    return {BITS: bits * np.log(2), TENS: bits * np.log10(2)}
+    return {
+        tr("Take logarithms to base 2, not natural ones."): bits * np.log(2),
+        tr("Take logarithms to base 2, not to base 10."): bits * np.log10(2),
+    }
 
 
-def _choice(by: str, scores: pd.Series) -> Part:
-    asks = f"Which attribute does {by} choose: {' or '.join(scores.index)}?"
+def _choice(asks: str, scores: pd.Series) -> Part:
     return Part(asks, scores.idxmax(), options=tuple(scores.index))
 
 
 def _question(criterion: str, X: pd.DataFrame, y: Array, parts: list[Part]) -> Question:
-    scene = "A tree is to tell whether a melon is ripe. Its root has a branch for each value."
+    scene = tr("A tree is to tell whether a melon is ripe. Its root has a branch for each value.")
     stump = DecisionTreeClassifier(criterion=criterion, max_depth=1)
-    return Question([scene, shown(X, y, "ripe")], parts, lambda: worked(stump, X, y))
+    return Question([scene, shown(X, y, RIPE)], parts, lambda: worked(stump, X, y))
 
 
 def gain(draw: Draw) -> Question | None:
@@ -60,14 +61,21 @@ def gain(draw: Draw) -> Question | None:
     if _is_unclear(gains, X, y):
         return None
     whole = _entropy(y)
-    parts = [Part("What is the entropy of the whole table, in bits?", whole, _bases(whole))]
+    parts = [Part(tr("What is the entropy of the whole table, in bits?"), whole, _bases(whole))]
     for name, value in gains.items():
         slips = {
-            WEIGHTS: whole - _unweighted(_entropy, X[name], y),
-            "That is the entropy left after the split. The gain is the fall.": whole - value,
+            tr(WEIGHTS): whole - _unweighted(_entropy, X[name], y),
+            tr("That is the entropy left after the split. The gain is the fall."): whole - value,
         }
-        parts += [Part(f"What is the information gain of {name}?", value, _bases(value) | slips)]
-    return _question("entropy", X, y, [*parts, _choice("the gain", gains)])
+        parts += [
+            Part(
+                tr("What is the information gain of {name}?", name=tr(name)),
+                value,
+                _bases(value) | slips,
+            )
+        ]
+    choice = tr("Which attribute does the gain choose: colour or sound?")
+    return _question("entropy", X, y, [*parts, _choice(choice, gains)])
 
 
 def gain_ratio(draw: Draw) -> Question | None:
@@ -78,12 +86,16 @@ def gain_ratio(draw: Draw) -> Question | None:
     parts = []
     for name, (gained, spread, ratio, _) in scores.iterrows():
         slips = {
-            "That is the gain. Divide it by the intrinsic value.": gained,
-            WEIGHTS: (_entropy(y) - _unweighted(_entropy, X[name], y)) / spread,
+            tr("That is the gain. Divide it by the intrinsic value."): gained,
+            tr(WEIGHTS): (_entropy(y) - _unweighted(_entropy, X[name], y)) / spread,
         }
         parts += [
-            Part(f"What is the intrinsic value of {name}, in bits?", spread, _bases(spread)),
-            Part(f"What is the gain ratio of {name}?", ratio, slips),
+            Part(
+                tr("What is the intrinsic value of {name}, in bits?", name=tr(name)),
+                spread,
+                _bases(spread),
+            ),
+            Part(tr("What is the gain ratio of {name}?", name=tr(name)), ratio, slips),
         ]
     return _question("gain_ratio", X, y, parts)
 
@@ -94,13 +106,17 @@ def gini(draw: Draw) -> Question | None:
     if _is_unclear(falls, X, y):
         return None
     whole = _gini(y)
-    squares = {"Take the sum of the squared shares from 1.": 1 - whole}
-    parts = [Part("What is the Gini value of the whole table?", whole, squares)]
+    squares = {tr("Take the sum of the squared shares from 1."): 1 - whole}
+    parts = [Part(tr("What is the Gini value of the whole table?"), whole, squares)]
     for name, fall in falls.items():
         slips = {
-            WEIGHTS: _unweighted(_gini, X[name], y),
-            "That is the fall. Give the impurity that is left.": fall,
+            tr(WEIGHTS): _unweighted(_gini, X[name], y),
+            tr("That is the fall. Give the impurity that is left."): fall,
         }
-        asks = f"What is the Gini index of {name}: the impurity left after a split on it?"
+        asks = tr(
+            "What is the Gini index of {name}: the impurity left after a split on it?",
+            name=tr(name),
+        )
         parts += [Part(asks, whole - fall, slips)]
-    return _question("gini", X, y, [*parts, _choice("the Gini index", falls)])
+    choice = tr("Which attribute does the Gini index choose: colour or sound?")
+    return _question("gini", X, y, [*parts, _choice(choice, falls)])

@@ -11,6 +11,7 @@ from mlcore.cluster import AGNES, DBSCAN, GaussianMixture, KMeans
 from mlcore.covering import CoveringClassifier
 from mlcore.ensemble import AdaBoostClassifier
 from mlcore.evaluation import confusion_matrix, paired_t_test, roc_curve
+from mlcore.language import using_language
 from mlcore.linear import LinearRegression, LogisticRegression
 from mlcore.neighbors import KNeighborsClassifier
 from mlcore.neural import Network, Perceptron
@@ -62,7 +63,7 @@ METHODS: dict[Any, Callable[..., Working]] = {
 }
 
 
-def worked(model: Any, *data: Any, **options: Any) -> Working:
+def worked(model: Any, *data: Any, language: str | None = None, **options: Any) -> Working:
     r"""Write out what a model or a score does with a small table, as one would by hand.
 
     Each step has its formula with the numbers put in, and names its equation in the book. Ties
@@ -107,6 +108,8 @@ def worked(model: Any, *data: Any, **options: Any) -> Working:
     *data
         What its `fit`, or the function, takes. A DataFrame's names are used, and so is its index
         unless that holds 0 or repeats; rows are then counted from 1.
+    language : {"en", "zh"}, optional
+        English, unless `mlcore.language.set_language` chose Chinese. Your table's names are kept.
     **options
         As above.
 
@@ -125,10 +128,11 @@ def worked(model: Any, *data: Any, **options: Any) -> Working:
         raise ValueError(f"There is no working for {model!r}. Give one of mlcore's {known}.")
     copied = [] if isfunction(model) else [clone(model, safe=False)]
     try:
-        signature(write).bind(*copied, *data, **options)
+        given = signature(write).bind(*copied, *data, **options)
     except TypeError as error:
         takes = ", ".join([*signature(write).parameters][len(copied) :])
         raise TypeError(f"This working takes {takes}, but: {error}.") from None
-    for each in data:
+    for each in given.args[len(copied) :]:  # also a table that is given by name
         check_small(each)
-    return write(*copied, *data, **options)
+    with using_language(language):
+        return write(*given.args, **given.kwargs)

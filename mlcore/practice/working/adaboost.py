@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
+from mlcore.practice.words import tr
 from mlcore.practice.working import splits
 from mlcore.practice.working.arithmetic import (
     comparable,
@@ -16,7 +17,7 @@ from mlcore.practice.working.arithmetic import (
     share,
     total,
 )
-from mlcore.practice.working.board import Working, cite, in_full, listed, maths, text
+from mlcore.practice.working.board import Working, cite, in_full, labelled, listed, maths, text
 from mlcore.practice.working.tables import (
     best,
     coding,
@@ -49,7 +50,10 @@ def rounds(model: Any, X: Any, y: Any) -> Working:
     values = splits.encoded(first, X)
     if np.isnan(values).any():
         raise ValueError("The working of AdaBoost needs every cell. Fill in or drop those rows.")
-    board.say(coding(model), f"Each row starts with the weight {maths(share(1, len(y)))}.")
+    board.say(
+        coding(model),
+        tr("Each row starts with the weight {weight}.", weight=maths(share(1, len(y)))),
+    )
     votes = np.array(
         [np.where(h.predict(X) == model.classes_[1], 1, -1) for h in model.estimators_]
     )
@@ -57,37 +61,45 @@ def rounds(model: Any, X: Any, y: Any) -> Working:
         w, wrong = history[t], votes[t] != y
         error, alpha = model.estimator_errors_[t], model.estimator_weights_[t]
         board.step(
-            f"Round {t + 1}", "A stump names the heavier class on each branch. Its error is:"
+            tr("Round {n}", n=t + 1),
+            tr("A stump names the heavier class on each branch. Its error is:"),
         )
         _choose(board, stump, X, values, y, w)
-        board.say(f"It is wrong on {rows(names[wrong])}.")
+        board.say(tr("It is wrong on {rows}.", rows=rows(names[wrong])))
         if not 0 < error < 0.5 - TIE:
             board.say(
-                "It is no better than chance, so it gets no say, and the rounds end."
+                tr("It is no better than chance, so it gets no say, and the rounds end.")
                 if error
-                else "So it is given more say than all before it together, and the rounds end."
+                else tr("So it is given more say than all before it together, and the rounds end.")
             )
             break
         odds = (number(1) - fraction(error)) / fraction(error)
+        say = line(rf"\alpha_{t + 1}", share(1, 2) * ln(odds), alpha)
         board.lines(
             [
                 line(rf"\epsilon_{t + 1}", total(map(fraction, w[wrong])), fraction(error)),
-                f"by {cite('ens-alpha')}, "
-                + line(rf"\alpha_{t + 1}", share(1, 2) * ln(odds), alpha),
+                tr("by {equation}, {working}", equation=cite("ens-alpha"), working=say),
             ]
         )
         if t + 1 < len(history):
             _reweigh(board, names, w, history[t + 1], wrong, error)
         else:
-            board.say("With the new weights no stump beats chance, so the rounds end.")
+            board.say(tr("With the new weights no stump beats chance, so the rounds end."))
     else:
-        board.say(f"We stop after {T} of the model's {asked} rounds." * (len(votes) == T < asked))
+        board.say(
+            tr("We stop after {worked} of the model's {asked} rounds.", worked=T, asked=asked)
+            * (len(votes) == T < asked)
+        )
     board.step(
-        "The vote", rf"By {cite('ens-additive')}, add each $\alpha_t$ times its stump's answer:"
+        tr("The vote"),
+        tr(
+            r"By {equation}, add each $\alpha_t$ times its stump's answer:",
+            equation=cite("ens-additive"),
+        ),
     )
     H, said = model.decision_function(X), model.predict(X)
     board.table(
-        ["row", "$y$", r"$H(\boldsymbol{x})$", "class"],
+        [tr("row"), "$y$", r"$H(\boldsymbol{x})$", tr("class")],
         (
             [name, y[i], line("", dot(model.estimator_weights_, votes[:, i]), H[i]), text(said[i])]
             for i, name in enumerate(names)
@@ -95,9 +107,17 @@ def rounds(model: Any, X: Any, y: Any) -> Working:
     )
     if len(level := names[abs(H) <= TIE]):
         board.say(
-            f"**A tie** in the vote on {rows(level)}. We take the class that the table has first."
+            tr(
+                "**A tie** in the vote on {rows}. We take the class that the table has first.",
+                rows=rows(level),
+            )
         )
-    board.say(f"The ensemble is wrong on {rows(names[(said == model.classes_[1]) != (y > 0)])}.")
+    board.say(
+        tr(
+            "The ensemble is wrong on {rows}.",
+            rows=rows(names[(said == model.classes_[1]) != (y > 0)]),
+        )
+    )
     return board
 
 
@@ -109,24 +129,33 @@ def _choose(board: Working, stump: Any, X: Any, values: Array, y: Array, w: Arra
             tests[j, 0.0] = name, column
         else:
             for cut in splits.thresholds(column):
-                tests[j, cut] = f"{name} at {in_full(cut)}", splits.sides(column, cut)
+                tests[j, cut] = (
+                    tr("{name} at {threshold}", name=name, threshold=in_full(cut)),
+                    splits.sides(column, cut),
+                )
     remarks = []
     if (j := stump.tree_.feature[0]) >= 0:
         names, answers = map(list, zip(*tests.values(), strict=True))
         gains = splits.scores(answers, y, w, "error")["gain"].to_numpy()
         errors = (total_error(np.bincount(y > 0, w)) - gains).round(14)
-        board.table(["test", "weighted error"], zip(names, map(comparable, errors), strict=True))
+        board.table(
+            [tr("test"), tr("weighted error")], zip(names, map(comparable, errors), strict=True)
+        )
         taken = list(tests).index((j, np.nan_to_num(stump.tree_.gap[0].mean())))
         leaders = best(1 - errors)
         if taken in leaders:
             remarks.append(tie((names[k] for k in leaders), names[taken]))
         else:
             remarks.append(
-                f"The least error is that of {listed(names[k] for k in leaders)}, but this model's"
-                f' stumps choose by `criterion="{stump.criterion}"`. For the least error, give it'
-                ' `DecisionTreeClassifier(criterion="error", max_depth=1)`.'
+                tr(
+                    "The least error is that of {names}, but this model's stumps choose by "
+                    '`criterion="{criterion}"`. For the least error, give it '
+                    '`DecisionTreeClassifier(criterion="error", max_depth=1)`.',
+                    names=listed(names[k] for k in leaders),
+                    criterion=stump.criterion,
+                )
             )
-    board.say(*remarks, "The stump is:")
+    board.say(*remarks, tr("The stump is:"))
     board.say(splits.outline(stump, X))
 
 
@@ -134,9 +163,11 @@ def _reweigh(
     board: Working, names: Array, old: Array, new: Array, wrong: Array, error: float
 ) -> None:
     board.say(
-        rf"With this $\alpha$, {cite('ens-update')} divides a wrong row's weight by $2\epsilon$"
-        " and",
-        r"a right row's by $2(1 - \epsilon)$, so that each group has half of the total:",
+        tr(
+            r"With this $\alpha$, {equation} divides a wrong row's weight by $2\epsilon$ and a "
+            r"right row's by $2(1 - \epsilon)$, so that each group has half of the total:",
+            equation=cite("ens-update"),
+        ),
     )
     groups: dict[tuple, list[int]] = {}
     for i, key in enumerate(zip(wrong, old.round(13), strict=True)):
@@ -145,5 +176,11 @@ def _reweigh(
     for (missed, _), alike in groups.items():
         half = fraction(error) if missed else number(1) - fraction(error)
         working = line("w", fraction(old[alike[0]]) / (number(2) * half), fraction(new[alike[0]]))
-        lines.append(f"{'wrong' if missed else 'right'} on {rows(names[alike])}: {working}")
+        which = rows(names[alike])
+        lines.append(
+            labelled(
+                tr("wrong on {rows}", rows=which) if missed else tr("right on {rows}", rows=which),
+                working,
+            )
+        )
     board.lines(lines)

@@ -8,15 +8,34 @@ import numpy as np
 from sklearn.base import clone
 
 from mlcore.distances import pairwise
-from mlcore.practice.working.arithmetic import distance, extreme, line, total
+from mlcore.practice.words import message, tr
+from mlcore.practice.working.arithmetic import extreme, line, total
 from mlcore.practice.working.board import Working, cite, listed, maths
-from mlcore.practice.working.tables import at_most, best, numbers, row_names, tie
+from mlcore.practice.working.tables import at_most, best, first_distance, numbers, row_names, tie
 
-MEANINGS = {"single": "least", "complete": "greatest", "average": "mean"}
+TITLES = {
+    "single": message("AGNES with single linkage"),
+    "complete": message("AGNES with complete linkage"),
+    "average": message("AGNES with average linkage"),
+}
+RULES = {
+    "single": message(
+        "By {equation}, the distance between two clusters is the least of the distances between "
+        "their rows."
+    ),
+    "complete": message(
+        "By {equation}, the distance between two clusters is the greatest of the distances "
+        "between their rows."
+    ),
+    "average": message(
+        "By {equation}, the distance between two clusters is the mean of the distances between "
+        "their rows."
+    ),
+}
 
 
 def merges(model: Any, X: Any, y: Any = None) -> Working:
-    board = Working(f"AGNES with {model.fit(X).linkage} linkage", model)
+    board = Working(tr(TITLES[model.fit(X).linkage]), model)
     values, names = numbers(model, X), row_names(X)
     at_most(12, len(values), "rows")
     if len(values) < 2:
@@ -32,12 +51,10 @@ def merges(model: Any, X: Any, y: Any = None) -> Working:
         return clone(model).set_params(n_clusters=1).fit(values[sorted(a + b)]).distances_[-1]
 
     board.step(
-        "Start",
-        f"Each row is a cluster. By {cite('clu-linkage')},"
-        " the distance between two clusters is the",
-        f"{MEANINGS[model.linkage]} of the distances between their rows."
-        f" Rows {names[0]} and {names[1]} are",
-        f"{line('', distance(values[0], values[1], model.p), D[0, 1])} apart, and so on:",
+        tr("Start"),
+        tr("Each row is a cluster."),
+        tr(RULES[model.linkage], equation=cite("clu-linkage")),
+        first_distance(names, values, model.p, D),
     )
     nodes: list[tuple] = [(i,) for i in range(len(values))]
     clusters = list(nodes)
@@ -55,11 +72,16 @@ def merges(model: Any, X: Any, y: Any = None) -> Working:
         nearest = [pairs[k] for k in best([-apart(*pair) for pair in pairs])]
         a, b = sorted(nodes[child] for child in children)
         board.step(
-            f"Merge {t}",
-            f"The nearest are {name(a)} and {name(b)}, at {maths(height)}.",
+            tr("Merge {n}", n=t),
+            tr(
+                "The nearest are {first} and {second}, at {height}.",
+                first=name(a),
+                second=name(b),
+                height=maths(height),
+            ),
             tie(
-                (" with ".join(map(name, pair)) for pair in nearest),
-                "the pair with the earliest rows",
+                (tr("{first} with {second}", first=name(u), second=name(v)) for u, v in nearest),
+                tr("the pair with the earliest rows"),
             ),
         )
         nodes.append(new := tuple(sorted(a + b)))
@@ -71,11 +93,20 @@ def merges(model: Any, X: Any, y: Any = None) -> Working:
                 working = total(between) / len(between)
             else:
                 working = extreme("min" if model.linkage == "single" else "max", between)
+            between_them = line("", working, apart(*sorted([new, other])))
             lines.append(
-                f"{name(new)} to {name(other)}: {line('', working, apart(*sorted([new, other])))}"
+                tr(
+                    "{first} to {second}: {working}",
+                    first=name(new),
+                    second=name(other),
+                    working=between_them,
+                )
             )
         board.lines(lines)
         clusters = sorted([*clusters, new])
     cut = (name(np.flatnonzero(model.labels_ == j)) for j in range(model.n_clusters))
-    board.step("Result", f"Stopping at $k = {model.n_clusters}$ leaves {listed(cut)}.")
+    board.step(
+        tr("Result"),
+        tr("Stopping at $k = {k}$ leaves {clusters}.", k=model.n_clusters, clusters=listed(cut)),
+    )
     return board

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from mlcore.neural import Dense, Network, Sigmoid, squared_error
+from mlcore.practice.words import tr
 from mlcore.practice.working.arithmetic import (
     dot,
     line,
@@ -24,7 +25,7 @@ def one_step(network: Network, X: Any, y: Any, *, eta: float = 1.0) -> Working:
     check_number("eta", eta, above=0, below=np.inf)
     x, y = _sample(network, X, y)
     after = deepcopy(network)
-    board = Working("One step of back-propagation", after)
+    board = Working(tr("One step of back-propagation"), after)
     error, gradient = network.backpropagate(x[None], y[None])
     after.weights -= eta * gradient
     _, _, b, _, y_hat = (each[0] for each in network.forward(x[None]))
@@ -32,12 +33,17 @@ def one_step(network: Network, X: Any, y: Any, *, eta: float = 1.0) -> Working:
     e, g = np.split(-gradient[-len(b) - len(y) :], [len(b)])  # minus the slopes in the biases
 
     board.say(
-        f"The sample is {point(x, 'x')}, with the target {point(y, 'y')}, and the learning",
-        rf"rate is $\eta = {number(eta)}$. A neuron's threshold is minus its bias. We start from:",
+        tr(
+            r"The sample is {x}, with the target {y}, and the learning rate is $\eta = {eta}$. A "
+            "neuron's threshold is minus its bias. We start from:",
+            x=point(x, "x"),
+            y=point(y, "y"),
+            eta=number(eta),
+        ),
     )
     start = {"v_{ih}": hidden.W, r"\gamma_h": -hidden.c, "w_{hj}": output.W, r"\theta_j": -output.c}
     board.table((f"${name}$" for name in start), [map(matrix, start.values())])
-    board.step("Forward", f"By {cite('nn-forward')}:")
+    board.step(tr("Forward"), tr("By {equation}:", equation=cite("nn-forward")))
     board.lines(
         [
             *_forward(hidden, x, b, r"\alpha", "b", r"\gamma"),
@@ -46,26 +52,33 @@ def one_step(network: Network, X: Any, y: Any, *, eta: float = 1.0) -> Working:
         ]
     )
     board.step(
-        "Back to the outputs",
-        rf"By {cite('nn-g')}, $g_j = \hat y_j(1 - \hat y_j)(y_j - \hat y_j)$:",
+        tr("Back to the outputs"),
+        tr(
+            r"By {equation}, $g_j = \hat y_j(1 - \hat y_j)(y_j - \hat y_j)$:", equation=cite("nn-g")
+        ),
     )
     board.lines(
         line(f"g_{j + 1}", number(p) * (number(1) - p) * (number(y[j]) - p), g[j])
         for j, p in enumerate(y_hat)
     )
     board.step(
-        "Back to the hidden layer",
-        rf"By {cite('nn-e')}, $e_h = b_h(1 - b_h)\sum_jw_{{hj}}g_j$, with the old weights:",
+        tr("Back to the hidden layer"),
+        tr(
+            r"By {equation}, $e_h = b_h(1 - b_h)\sum_jw_{hj}g_j$, with the old weights:",
+            equation=cite("nn-e"),
+        ),
     )
     board.lines(
         line(f"e_{h + 1}", number(p) * (number(1) - p) * dot(output.W[h], g), e[h])
         for h, p in enumerate(b)
     )
     board.step(
-        "Update",
-        rf"By {cite('nn-updates')}, $w_{{hj}}$ gains $\eta g_jb_h$ and $\theta_j$ loses"
-        r" $\eta g_j$;",
-        r"$v_{ih}$ gains $\eta e_hx_i$ and $\gamma_h$ loses $\eta e_h$. The new values are:",
+        tr("Update"),
+        tr(
+            r"By {equation}, $w_{hj}$ gains $\eta g_jb_h$ and $\theta_j$ loses $\eta g_j$; "
+            r"$v_{ih}$ gains $\eta e_hx_i$ and $\gamma_h$ loses $\eta e_h$. The new values are:",
+            equation=cite("nn-updates"),
+        ),
     )
     board.lines(
         [
@@ -73,7 +86,13 @@ def one_step(network: Network, X: Any, y: Any, *, eta: float = 1.0) -> Working:
             *_update(hidden, after.learners[0], eta, e, x, "v", r"\gamma"),
         ]
     )
-    board.say(f"The error goes from {maths(error)} to {maths(after.error(x[None], y[None]))}.")
+    board.say(
+        tr(
+            "The error goes from {before} to {after}.",
+            before=maths(error),
+            after=maths(after.error(x[None], y[None])),
+        )
+    )
     return board
 
 

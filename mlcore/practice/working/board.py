@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from mlcore.language import named
+from mlcore.practice.words import in_turn, spaced, tr
 from mlcore.practice.working.arithmetic import DIGITS, Term, number
 
 _MARKUP = re.compile(r"[*_{}\[\]<>|&~@:\"'!]|^[-+#%=(]|(?<=\d)[.)](?= |$)")
@@ -26,6 +28,7 @@ class Working:
     def __init__(self, title: str, result: Any = None) -> None:
         self.result = result
         self._blocks = [f"**{title}**"]
+        self._tie = tr("**A tie**")
 
     def __str__(self) -> str:
         return "\n\n".join(self._blocks)
@@ -39,16 +42,16 @@ class Working:
     @property
     def has_tie(self) -> bool:
         """Whether the working points out a tie, so that another answer may be as right."""
-        return "**A tie**" in str(self)
+        return self._tie in str(self)
 
     def say(self, *sentences: str) -> None:
         """Add a paragraph of Markdown."""
         if any(sentences):
-            self._blocks.append(" ".join(filter(None, sentences)))
+            self._blocks.append(spaced(filter(None, sentences)))
 
     def step(self, heading: str, *sentences: str) -> None:
         """Add a paragraph that opens with a bold heading."""
-        self.say(f"**{heading}.**", *sentences)
+        self.say(tr("**{heading}.**", heading=heading), *sentences)
 
     def lines(self, lines: Iterable[str]) -> None:
         """Add a list, with one line of working in each item."""
@@ -67,7 +70,8 @@ def text(name: Any) -> str:
     >>> print(text("<b>a_1 | $"))
     \<b\>a\_1 \| `$`
     """
-    words = f"{name:.12g}" if isinstance(name, float | np.floating) else " ".join(str(name).split())
+    words = f"{name:.12g}" if isinstance(name, float | np.floating) else named(str(name))
+    words = " ".join(words.split())
     escaped = [
         f"`{part}`" if i % 2 else _MARKUP.sub(r"\\\g<0>", part).replace("`", "&#96;")
         for i, part in enumerate(re.split(r"([$\\]+)", words))
@@ -100,10 +104,21 @@ def point(values: Iterable[Any], name: str = "") -> str:
     return f"${name}{sign}{tex}$" if name else f"${tex}$"
 
 
-def listed(words: Iterable[str], last: str = "and") -> str:
+def listed(words: Iterable[str]) -> str:
     """'a, b and c'."""
-    *rest, final = [*words] or ["none"]
-    return f"{', '.join(rest)} {last} {final}" if rest else final
+    *rest, last = [*words] or [tr("none")]
+    return tr("{others} and {last}", others=in_turn(rest), last=last) if rest else last
+
+
+def either(words: Iterable[str]) -> str:
+    """'a, b or c'."""
+    *rest, last = [*words] or [tr("none")]
+    return tr("{others} or {last}", others=in_turn(rest), last=last) if rest else last
+
+
+def labelled(label: str, working: str) -> str:
+    """A line of working, after what it is about."""
+    return tr("{label}: {working}", label=label, working=working)
 
 
 def table(headings: Iterable[str], rows: Iterable[Iterable[Any]]) -> str:
@@ -118,11 +133,13 @@ def table(headings: Iterable[str], rows: Iterable[Iterable[Any]]) -> str:
 
 
 @cache
-def _equations() -> dict[str, dict[str, str]]:
+def equations() -> dict[str, dict[str, str]]:
+    """The name and the number of each of the book's equations, by its label."""
     rows = files(__package__).joinpath("equations.csv").read_text("utf-8").splitlines()
     return {row["label"]: row for row in csv.DictReader(rows)}
 
 
 def cite(label: str) -> str:
     """An equation of the book by its name and number, as in '*Information gain* (6.4)'."""
-    return "*{name}* ({number})".format_map(_equations()[label])
+    equation = equations()[label]
+    return tr("*{name}* ({number})", name=tr(equation["name"]), number=equation["number"])

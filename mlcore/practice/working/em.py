@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.base import clone
 
 from mlcore.cluster import floored, log_gaussians, m_step
+from mlcore.practice.words import tr
 from mlcore.practice.working.arithmetic import (
     TWO_PI,
     Term,
@@ -24,18 +25,24 @@ from mlcore.practice.working.arithmetic import (
     total,
 )
 from mlcore.practice.working.board import Working, cite, point
-from mlcore.practice.working.tables import at_most, column_names, fit_briefly, numbers, row_names
+from mlcore.practice.working.tables import (
+    at_most,
+    coordinates,
+    fit_briefly,
+    numbers,
+    row_names,
+)
 from mlcore.validation import Array
 
 
 def one_round(model: Any, X: Any, y: Any = None) -> Working:
     start = fit_briefly(model, X, max_iter=1, record=True).history_[0]
     at_most(4, model.n_components, "components")
-    board = Working("One round of EM", model)
+    board = Working(tr("One round of EM"), model)
     values = numbers(model, X)
     at_most(3, values.shape[1], "columns")
     spherical = start.covariances.ndim == 1
-    board.say(f"Each point is ({', '.join(column_names(X))}). The mixture starts as:")
+    board.say(coordinates(X), tr("The mixture starts as:"))
     board.table(
         [
             "$j$",
@@ -56,19 +63,23 @@ def one_round(model: Any, X: Any, y: Any = None) -> Working:
     gamma = before.predict_proba(X)
     _expect(board, start, values, row_names(X), gamma, np.exp(before.score_samples(X)))
     weights, means, covariances = m_step(values, gamma.T, spherical)
+    spread = cite("clu-spherical") if spherical else cite("clu-em-covariance")
     board.step(
-        "M step",
-        f"Each row counts towards component $j$ with the weight $\\gamma_{{ij}}$."
-        f" By {cite('clu-em-weight')},",
-        f"{cite('clu-em-mean')} and"
-        f" {cite('clu-spherical' if spherical else 'clu-em-covariance')}, which uses the new mean:",
+        tr("M step"),
+        tr(
+            r"Each row counts towards component $j$ with the weight $\gamma_{ij}$. By {weight}, "
+            "{mean} and {spread}, which uses the new mean:",
+            weight=cite("clu-em-weight"),
+            mean=cite("clu-em-mean"),
+            spread=spread,
+        ),
     )
     for j, column in enumerate(gamma.T):
-        board.say(f"Component {j + 1}:")
+        board.say(tr("Component {n}:", n=j + 1))
         board.lines(_maximise(j + 1, values, column, weights[j], means[j], covariances[j]))
     if not np.allclose(covariances, model.covariances_, rtol=1e-6, atol=1e-12):
         board.say(
-            "A component has all but collapsed, so the model widens it to its least variance."
+            tr("A component has all but collapsed, so the model widens it to its least variance.")
         )
     return board
 
@@ -100,9 +111,14 @@ def _expect(
     N = [[number(each, zero=0) for each in row] for row in np.exp(log_gaussians(values, mixture)).T]
     components, evidence = range(len(start.weights)), number(p[0], zero=0)
     board.step(
-        "E step",
-        f"By {cite('clu-gaussian')}, {cite('clu-mixture')} and {cite('clu-posterior')},"
-        f" row {names[0]} has:",
+        tr("E step"),
+        tr(
+            "By {gaussian}, {mixture} and {posterior}, row {name} has:",
+            gaussian=cite("clu-gaussian"),
+            mixture=cite("clu-mixture"),
+            posterior=cite("clu-posterior"),
+            name=names[0],
+        ),
     )
     densities = [_density(values[0], start.means[j], start.covariances[j]) for j in components]
     shares = [number(start.weights[j]) * N[0][j] / evidence for j in components]
@@ -113,12 +129,12 @@ def _expect(
             *(line(rf"\gamma_{{1{j + 1}}}", shares[j], gamma[0, j]) for j in components),
         ]
     )
-    board.say("The other rows go the same way:")
+    board.say(tr("The other rows go the same way:"))
     headings = [
         rf"${symbol}_{{i{j + 1}}}$" for symbol in (r"\mathcal{N}", r"\gamma") for j in components
     ]
     board.table(
-        ["row", "point", *headings],
+        [tr("row"), tr("point"), *headings],
         ([name, point(values[i]), *N[i], *gamma[i]] for i, name in enumerate(names)),
     )
 

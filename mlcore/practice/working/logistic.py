@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from mlcore.linear import logistic_terms, weighted_gram
+from mlcore.practice.words import tr
 from mlcore.practice.working.arithmetic import (
     dot,
     inverse,
@@ -38,7 +39,7 @@ def newton_steps(model: Any, X: Any, y: Any, *, steps: int = 1) -> Working:
     check_number("steps", steps, at_least=1, at_most=5, integer=True)
     require(model, fit_intercept=True)
     fit_briefly(model, X, y, max_iter=steps, record=True)
-    board = Working("Newton's method for logistic regression", model)
+    board = Working(tr("Newton's method for logistic regression"), model)
     values, target = numbers(model, X), (signs(model, y) + 1) / 2
     at_most(3, values.shape[1], "columns")
     design = np.column_stack([values, np.ones(len(values))])
@@ -49,20 +50,30 @@ def newton_steps(model: Any, X: Any, y: Any, *, steps: int = 1) -> Working:
         )
     board.say(
         coding(model, negative=0),
-        rf"Each $\hat{{\boldsymbol{{x}}}}$ is ({', '.join(column_names(X))}, 1), so the last entry",
-        f"of ${BETA}$ is the bias. We start from zero.",
+        tr(
+            r"Each $\hat{\boldsymbol{x}}$ is ({columns}, 1), so the last entry of ${beta}$ is the "
+            "bias. We start from zero.",
+            columns=", ".join(column_names(X)),
+            beta=BETA,
+        ),
     )
     if ridge.any():
         board.say(
-            f"The model has a penalty, with {stated('C', model.C)}. It adds $w/C$ to each weight's",
-            "gradient and $1/C$ to its place on the Hessian's diagonal. `C=np.inf` leaves it out.",
+            tr(
+                "The model has a penalty, with {C}. It adds $w/C$ to each weight's gradient and "
+                "$1/C$ to its place on the Hessian's diagonal. `C=np.inf` leaves it out.",
+                C=stated("C", model.C),
+            ),
         )
     path = [np.append(*each) for each in model.history_]
     for t, (beta, after) in enumerate(pairwise(path), start=1):
-        board.step(f"Step {t}", f"At {point(beta, BETA)}, each row has $p = \\sigma(z)$:")
+        board.step(
+            tr("Step {n}", n=t),
+            tr(r"At {point}, each row has $p = \sigma(z)$:", point=point(beta, BETA)),
+        )
         terms = logistic_terms(design @ beta, target)
         board.table(
-            ["row", r"$\hat{\boldsymbol{x}}$", "$y$", "$z$", "$p$", "$p - y$", "$p(1 - p)$"],
+            [tr("row"), r"$\hat{\boldsymbol{x}}$", "$y$", "$z$", "$p$", "$p - y$", "$p(1 - p)$"],
             (
                 [name, point(x), label, *_score(beta, x), slope, curvature]
                 for name, x, label, slope, curvature in zip(
@@ -89,14 +100,24 @@ def _step(
     bias = len(beta) - 1  # whose column of ones is not worth writing
     gradient = design.T @ terms.slope + ridge * beta
     H = weighted_gram(design, terms.curvature) + np.diag(ridge)
-    board.say(f"By {cite('lin-logistic-gradient')}, add up $p - y$ times each column:")
+    board.say(
+        tr(
+            "By {equation}, add up $p - y$ times each column:",
+            equation=cite("lin-logistic-gradient"),
+        )
+    )
     lines = []
     for j, column in enumerate(design.T):
         working = total(terms.slope) if j == bias else dot(terms.slope, column)
         working = working + number(ridge[j]) * beta[j] if ridge[j] * beta[j] else working
         lines.append(line(rf"\partial\ell/\partial\beta_{j + 1}", working, gradient[j]))
     board.lines(lines)
-    board.say(f"By {cite('lin-logistic-hessian')}, add up $p(1 - p)$ times each pair of columns:")
+    board.say(
+        tr(
+            "By {equation}, add up $p(1 - p)$ times each pair of columns:",
+            equation=cite("lin-logistic-hessian"),
+        )
+    )
     lines = []
     for j, k in combinations_with_replacement(range(len(H)), 2):
         factors = [terms.curvature, *(design[:, u] for u in (j, k) if u != bias)]
@@ -109,8 +130,16 @@ def _step(
     step = inverse(matrix(H)) @ matrix(gradient)
     if halvings:
         board.say(
-            f"The full step would raise the loss, so it is halved to $\\eta = 1/{2**halvings}$."
+            tr(
+                r"The full step would raise the loss, so it is halved to $\eta = 1/{n}$.",
+                n=2**halvings,
+            )
         )
         step = number(0.5**halvings) * step
-    board.say(f"The Hessian is symmetric. By {cite('lin-newton')}, the new weights are:")
+    board.say(
+        tr(
+            "The Hessian is symmetric. By {equation}, the new weights are:",
+            equation=cite("lin-newton"),
+        )
+    )
     board.lines([line(BETA, matrix(beta) - step, matrix(after))])

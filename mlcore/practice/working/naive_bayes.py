@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from mlcore.encoding import encode
+from mlcore.practice.words import tr
 from mlcore.practice.working.arithmetic import (
     Term,
     fraction,
@@ -16,7 +17,7 @@ from mlcore.practice.working.arithmetic import (
     share,
     total,
 )
-from mlcore.practice.working.board import Working, cite, listed, maths, text
+from mlcore.practice.working.board import Working, cite, labelled, listed, maths, text
 from mlcore.practice.working.splits import encoded
 from mlcore.practice.working.tables import as_queries, at_most, best, column_names, tie
 from mlcore.validation import Array, check_labels
@@ -26,16 +27,27 @@ def naive_bayes(model: Any, X: Any, y: Any, *, query: Any = None) -> Working:
     model.fit(X, y)
     at_most(8, len(model.classes_), "classes")
     board = Working(
-        f"Naive Bayes, with{'' if model.alpha else 'out'} the Laplace correction", model
+        tr("Naive Bayes, with the Laplace correction")
+        if model.alpha
+        else tr("Naive Bayes, without the Laplace correction"),
+        model,
     )
     classes, names = [text(c) for c in model.classes_], column_names(X)
     if model.alpha:
-        rule = f"By {cite('bay-laplace')}, add {maths(model.alpha)} to each class's count:"
+        rule = tr(
+            "By {equation}, add {alpha} to each class's count:",
+            equation=cite("bay-laplace"),
+            alpha=maths(model.alpha),
+        )
     else:
-        rule = f"By {cite('bay-frequency')}, each is its class's share of the rows:"
-    board.step("The priors", rule)
+        rule = tr(
+            "By {equation}, each is its class's share of the rows:", equation=cite("bay-frequency")
+        )
+    board.step(tr("The priors"), rule)
     board.lines(
-        f"{classes[c]}: {_estimate('P(c)', model.class_count_, c, model.alpha, model.class_prior_)}"
+        labelled(
+            classes[c], _estimate("P(c)", model.class_count_, c, model.alpha, model.class_prior_)
+        )
         for c in model.seen_order_
     )
     values, codes = encoded(model, X), check_labels(y)[1]
@@ -44,9 +56,11 @@ def naive_bayes(model: Any, X: Any, y: Any, *, query: Any = None) -> Working:
     if query is None:
         for j, categories in enumerate(model.encoding_.categories):
             if categories:
-                board.step(f"The probabilities of {names[j]}", "Count within each class.")
+                board.step(
+                    tr("The probabilities of {name}", name=names[j]), tr("Count within each class.")
+                )
                 board.table(
-                    [names[j], *(f"given {classes[c]}" for c in model.seen_order_)],
+                    [names[j], *(tr("given {label}", label=classes[c]) for c in model.seen_order_)],
                     (
                         [
                             text(value),
@@ -64,7 +78,7 @@ def naive_bayes(model: Any, X: Any, y: Any, *, query: Any = None) -> Working:
 
 def _estimate(name: str, counts: Array, v: int, alpha: float, estimates: Array) -> str:
     if not alpha and not counts.any():
-        return f"no row has a value, so each gets {maths(fraction(estimates[v]))}"
+        return tr("no row has a value, so each gets {share}", share=maths(fraction(estimates[v])))
     working = share(counts[v], counts.sum())
     if alpha:
         added = number(len(counts)) if alpha == 1 else number(len(counts)) * alpha
@@ -78,11 +92,14 @@ def _conditional(model: Any, j: int, v: int, c: int, name: str) -> str:
 
 def _moments(board: Working, model: Any, j: int, name: str, column: Array, y: Array) -> None:
     if not model.var_[0, j]:
-        board.say(f"The column {name} is constant, and is left out.")
+        board.say(tr("The column {name} is constant, and is left out.", name=name))
         return
     board.step(
-        f"A Gaussian for {name}",
-        f"As in {cite('bay-gaussian-mle')}, but dividing the variance by $n - 1$:",
+        tr("A Gaussian for {name}", name=name),
+        tr(
+            "As in {equation}, but dividing the variance by $n - 1$:",
+            equation=cite("bay-gaussian-mle"),
+        ),
     )
     lines = []
     for c in model.seen_order_:
@@ -99,11 +116,14 @@ def _moments(board: Working, model: Any, j: int, name: str, column: Array, y: Ar
             ]
         else:
             found = [
-                "its values do not vary, so it borrows from the whole column,"
-                rf" with $\mu$ = {maths(mean)}"
-                rf" and $\sigma^2$ = {maths(variance)}"
+                tr(
+                    r"its values do not vary, so it borrows from the whole column, with $\mu$ = "
+                    r"{mean} and $\sigma^2$ = {variance}",
+                    mean=maths(mean),
+                    variance=maths(variance),
+                )
             ]
-        lines += [f"{text(model.classes_[c])}: {each}" for each in found]
+        lines += [labelled(text(model.classes_[c]), each) for each in found]
     board.lines(lines)
 
 
@@ -124,11 +144,16 @@ def _classify(board: Working, model: Any, query: Any, names: list[str], classes:
     used = np.flatnonzero(~np.isnan(x) & (discrete | (model.var_[0] > 0))).tolist()
     unknown = [names[j] for j in np.flatnonzero(np.isnan(x))]
     board.step(
-        "The query",
-        f"It has {listed(facts[j] for j in used)}." * bool(len(used)),
-        f"We leave out {listed(unknown)}, where its value is missing or new." * bool(unknown),
-        f"By {cite('bay-naive')}, multiply each class's prior by a factor for each attribute.",
-        "The correction adds to the count of each of the attribute's values." * bool(model.alpha),
+        tr("The query"),
+        tr("It has {facts}.", facts=listed(facts[j] for j in used)) * bool(len(used)),
+        tr("We leave out {names}, where its value is missing or new.", names=listed(unknown))
+        * bool(unknown),
+        tr(
+            "By {equation}, multiply each class's prior by a factor for each attribute.",
+            equation=cite("bay-naive"),
+        ),
+        tr("The correction adds to the count of each of the attribute's values.")
+        * bool(model.alpha),
     )
     [log_joint] = model.predict_joint_log_proba(query)
     joint = np.exp(log_joint)
@@ -145,27 +170,37 @@ def _classify(board: Working, model: Any, query: Any, names: list[str], classes:
                 working = line(
                     r"p(x_j \mid c)", gaussian(x[j], model.theta_[c, j], model.var_[c, j]), factor
                 )
-            lines.append(f"{facts[j]}: {working}")
+            lines.append(labelled(facts[j], working))
             factors.append(factor)
-        board.say(f"For class “{classes[c]}”:")
+        board.say(tr("For class “{label}”:", label=classes[c]))
         board.lines([*lines, line(r"P(c, \boldsymbol{x})", product(factors), fraction(joint[c]))])
     if not joint.any():
         board.say(
-            "Every product is 0, so there is no answer. The Laplace correction mends a zero count."
+            tr(
+                "Every product is 0, so there is no answer. The Laplace correction mends a zero "
+                "count."
+            )
         )
         return
-    board.step("Decide", f"By {cite('bay-theorem')}, divide each product by their sum:")
+    board.step(
+        tr("Decide"),
+        tr("By {equation}, divide each product by their sum:", equation=cite("bay-theorem")),
+    )
     evidence = total(map(fraction, joint[model.seen_order_]))
     posterior = np.exp(model.predict_log_proba(query)[0])
     board.lines(
-        f"{classes[c]}: "
-        + line(r"P(c \mid \boldsymbol{x})", fraction(joint[c]) / evidence, fraction(posterior[c]))
+        labelled(
+            classes[c],
+            line(
+                r"P(c \mid \boldsymbol{x})", fraction(joint[c]) / evidence, fraction(posterior[c])
+            ),
+        )
         for c in model.seen_order_
     )
     answer = text(model.predict(query)[0])
     board.say(
         tie((classes[c] for c in best(joint)), answer),
-        f"The answer is **{answer}**.",
-        "One count of zero has ruled out a class, whatever the other attributes say."
+        tr("The answer is **{answer}**.", answer=answer),
+        tr("One count of zero has ruled out a class, whatever the other attributes say.")
         * bool(np.isinf(log_joint).any()),
     )

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from mlcore.neural import perceptron_epoch
+from mlcore.practice.words import tr
 from mlcore.practice.working.arithmetic import dot, line, number, stated
 from mlcore.practice.working.board import Working, cite, point
 from mlcore.practice.working.tables import (
@@ -27,15 +28,21 @@ def corrections(model: Any, X: Any, y: Any) -> Working:
     epochs = min(model.max_iter, MAX_EPOCHS)
     as_given = {"shuffle": False, "standardize": False, "record": True}
     fit_briefly(model, X, y, max_iter=epochs, n_iter_no_change=epochs, **as_given)
-    board = Working("The perceptron", model)
+    board = Working(tr("The perceptron"), model)
     values, y = numbers(model, X), signs(model, y)
     design = np.ascontiguousarray(np.column_stack([values, np.ones(len(y))]))
     board.say(
         coding(model),
-        f"Each ${X_HAT}$ is ({', '.join(column_names(X))}, 1), so the last weight is the bias.",
-        "We start from zero, and take the rows in order and unscaled.",
-        rf"By {cite('nn-perceptron')}, a row with $y\,{W}^\top{X_HAT} \le 0$ adds $y\,{X_HAT}$ to",
-        "the weights. A score of exactly 0 counts as a mistake.",
+        tr(
+            "Each ${x}$ is ({columns}, 1), so the last weight is the bias. We start from zero, "
+            "and take the rows in order and unscaled. By {equation}, a row with "
+            r"$y\,{w}^\top{x} \le 0$ adds $y\,{x}$ to the weights. A score of exactly 0 counts as "
+            "a mistake.",
+            x=X_HAT,
+            columns=", ".join(column_names(X)),
+            equation=cite("nn-perceptron"),
+            w=W,
+        ),
     )
     w = np.zeros(design.shape[1])
     for epoch in range(1, epochs + 1):
@@ -44,19 +51,33 @@ def corrections(model: Any, X: Any, y: Any) -> Working:
             score = line("", number(y[k]) * dot(w, x), y[k] * (w @ x))
             wrong = len(perceptron_epoch(w, design, y, np.array([k])))
             mistakes += wrong
-            table.append([name, point(x), y[k], score, point(w) if wrong else "no change"])
-        board.step(f"Epoch {epoch}")
-        board.table(["row", f"${X_HAT}$", "$y$", rf"$y\,{W}^\top{X_HAT}$", f"new ${W}$"], table)
+            table.append([name, point(x), y[k], score, point(w) if wrong else tr("no change")])
+        board.step(tr("Epoch {n}", n=epoch))
+        board.table(
+            [tr("row"), f"${X_HAT}$", "$y$", rf"$y\,{W}^\top{X_HAT}$", tr("new ${w}$", w=W)], table
+        )
         if not mistakes:
             break
-    ending = f"We stop here, at epoch {epoch}," if mistakes else "A whole epoch made no mistake,"
+    weights, bias = point(w[:-1], WEIGHTS), stated("b", w[-1])
     board.step(
-        "Result",
-        f"{ending} with {point(w[:-1], WEIGHTS)} and {stated('b', w[-1])}.",
-        "The rule settles only if a plane separates the classes." * bool(mistakes),
+        tr("Result"),
+        tr(
+            "We stop here, at epoch {n}, with {weights} and {bias}. The rule settles only if a "
+            "plane separates the classes.",
+            n=epoch,
+            weights=weights,
+            bias=bias,
+        )
+        if mistakes
+        else tr(
+            "A whole epoch made no mistake, with {weights} and {bias}.", weights=weights, bias=bias
+        ),
     )
     if not np.allclose(w, kept := np.append(model.coef_, model.intercept_)):
         board.say(
-            f"The fitted model keeps {point(kept, W)}, from the epoch that left fewest errors."
+            tr(
+                "The fitted model keeps {weights}, from the epoch that left fewest errors.",
+                weights=point(kept, W),
+            )
         )
     return board

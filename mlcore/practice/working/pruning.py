@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from mlcore.practice.words import spaced, tr
 from mlcore.practice.working import splits
 from mlcore.practice.working.arithmetic import fraction, line, number, share, total
 from mlcore.practice.working.board import Working, cite, maths, text
@@ -18,15 +19,17 @@ def prune(model: Any, growth: Working, X: Any, y: Any, X_val: Any, y_val: Any) -
     check_small(X_val)
     model.fit(X, y, X_val=X_val, y_val=y_val)
     pre = model.pruning == "pre"
-    board = Working("Pre-pruning" if pre else "Post-pruning", model)
+    board = Working(tr("Pre-pruning") if pre else tr("Post-pruning"), model)
     full = growth.result
     tree, paths, labels = full.tree_, splits.paths(full, X), full.nodes()["label"].to_numpy()
-    board.step("The whole tree", "Without pruning, the training rows give:")
+    board.step(tr("The whole tree"), tr("Without pruning, the training rows give:"))
     board.say(splits.outline(full, X))
     if growth.has_tie:
         board.say(
-            "**A tie** arose in growing it, so another tree is as right."
-            " `pruning=None` shows where."
+            tr(
+                "**A tie** arose in growing it, so another tree is as right. `pruning=None` shows "
+                "where."
+            )
         )
 
     truth = check_column("y_val", y_val).astype(object)
@@ -34,13 +37,15 @@ def prune(model: Any, growth: Working, X: Any, y: Any, X_val: Any, y_val: Any) -
     ends = (reach * (tree.feature < 0)[:, None]) @ (truth[:, None] == full.classes_)
     R = right_as_leaf(tree, ends, np.searchsorted(full.classes_, labels))
     board.step(
-        "Send the validation rows down",
-        "As a leaf, a node would name the largest class of its *training* rows.",
-        "$R$ counts the validation rows that it would then get right.",
+        tr("Send the validation rows down"),
+        tr(
+            "As a leaf, a node would name the largest class of its *training* rows. $R$ counts "
+            "the validation rows that it would then get right."
+        ),
     )
     names = row_names(X_val)
     board.table(
-        ["node", "as a leaf", "is reached by", "is right on", "$R$"],
+        [tr("node"), tr("as a leaf"), tr("is reached by"), tr("is right on"), "$R$"],
         (
             [
                 paths[s],
@@ -56,32 +61,50 @@ def prune(model: Any, growth: Working, X: Any, y: Any, X_val: Any, y_val: Any) -
     for s in splits.depth_first(tree):
         if tree.weight[s] and np.isclose(tree.proba[s], tree.proba[s].max()).sum() > 1:
             board.say(
-                f"**A tie** among the training classes at {paths[s]}. We take {text(labels[s])},",
-                "which the table has first; another choice may prune differently.",
+                tr(
+                    "**A tie** among the training classes at {path}. We take {label}, which the "
+                    "table has first; another choice may prune differently.",
+                    path=paths[s],
+                    label=text(labels[s]),
+                ),
             )
     if pre:
         _from_the_top(board, tree, paths, R)
     else:
         _from_the_bottom(board, tree, paths, R, ties=model.pruning == "reduced_error")
-    board.step("The pruned tree")
+    board.step(tr("The pruned tree"))
     board.say(splits.outline(model, X))
     right = (round(each.score(X_val, y_val) * len(truth)) for each in (full, model))
     before, after = (line("", share(n, len(truth)), fraction(n / len(truth))) for n in right)
-    board.say(f"The validation accuracy is {before} for the whole tree, and {after} for this one.")
+    board.say(
+        tr(
+            "The validation accuracy is {before} for the whole tree, and {after} for this one.",
+            before=before,
+            after=after,
+        )
+    )
     return board
 
 
 def _compared(path: str, leaf: float, below: Array, cut: bool) -> str:
-    draw = "**A tie**. " * bool(np.isclose(leaf, below.sum()))
-    return (
-        f"At {path}, a leaf gets {maths(leaf)} right, and the branches get"
-        f" {line('', total(below), number(below.sum()))}. {draw}"
-        f"{'Make it a leaf' if cut else 'Keep the split'}."
-    )
+    sentences = [
+        tr(
+            "At {path}, a leaf gets {leaf} right, and the branches get {working}.",
+            path=path,
+            leaf=maths(leaf),
+            working=line("", total(below), number(below.sum())),
+        ),
+        tr("**A tie**.") * bool(np.isclose(leaf, below.sum())),
+        tr("Make it a leaf.") if cut else tr("Keep the split."),
+    ]
+    return spaced(filter(None, sentences))
 
 
 def _from_the_top(board: Working, tree: Any, paths: list[str], R: Array) -> None:
-    board.step("From the top", f"By {cite('tree-pre')}, a split must get more right than a leaf.")
+    board.step(
+        tr("From the top"),
+        tr("By {equation}, a split must get more right than a leaf.", equation=cite("tree-pre")),
+    )
     cut, lines, reached = pre_prune(tree.parent, R), [], {0}
     for s in splits.depth_first(tree):
         if s in reached and len(below := splits.children(tree, s)):
@@ -92,10 +115,17 @@ def _from_the_top(board: Working, tree: Any, paths: list[str], R: Array) -> None
 
 def _from_the_bottom(board: Working, tree: Any, paths: list[str], R: Array, ties: bool) -> None:
     board.step(
-        "From the bottom",
-        f"By {cite('tree-post')}, a subtree becomes a leaf if the leaf gets",
-        "as many right or more." if ties else "more right.",
-        "Each branch counts as it stands after its own pruning.",
+        tr("From the bottom"),
+        tr(
+            "By {equation}, a subtree becomes a leaf if the leaf gets as many right or more.",
+            equation=cite("tree-post"),
+        )
+        if ties
+        else tr(
+            "By {equation}, a subtree becomes a leaf if the leaf gets more right.",
+            equation=cite("tree-post"),
+        ),
+        tr("Each branch counts as it stands after its own pruning."),
     )
     cut, lines, B = post_prune(tree.parent, R, ties), [], R.copy()
     for s in reversed(range(len(R))):

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from mlcore import evaluation
+from mlcore.practice.words import tr
 from mlcore.practice.working.arithmetic import fraction, line, number, total
 from mlcore.practice.working.board import Working, cite, quoted, text
 from mlcore.practice.working.tables import MAX_COLUMNS, at_most
@@ -13,14 +14,19 @@ from mlcore.practice.working.tables import MAX_COLUMNS, at_most
 def confusion(y_true: Any, y_pred: Any, *, pos_label: Any = None) -> Working:
     counts = evaluation.confusion_matrix(y_true, y_pred)
     at_most(MAX_COLUMNS, len(counts), "classes")
-    board = Working("Scores from the confusion matrix", counts)
+    board = Working(tr("Scores from the confusion matrix"), counts)
     classes, cells = counts.index.tolist(), counts.to_numpy()
-    board.step("Count", "Each sample goes in the row of its true class, under its prediction.")
-    board.table(
-        ["", *(f"predicted {text(c)}" for c in classes)],
-        ([f"truly {text(c)}", *row] for c, row in zip(classes, cells, strict=True)),
+    board.step(
+        tr("Count"), tr("Each sample goes in the row of its true class, under its prediction.")
     )
-    board.step("Accuracy", f"The right answers are on the diagonal. By {cite('eval-accuracy')}:")
+    board.table(
+        ["", *(tr("predicted {label}", label=text(c)) for c in classes)],
+        ([tr("truly {label}", label=text(c)), *row] for c, row in zip(classes, cells, strict=True)),
+    )
+    board.step(
+        tr("Accuracy"),
+        tr("The right answers are on the diagonal. By {equation}:", equation=cite("eval-accuracy")),
+    )
     accuracy = fraction(evaluation.accuracy(y_true, y_pred))
     board.lines([line(r"\operatorname{acc}", total(cells.diagonal()) / cells.sum(), accuracy)])
     if pos_label is None and (set(classes) <= {0, 1} or set(classes) <= {-1, 1}):
@@ -29,7 +35,10 @@ def confusion(y_true: Any, y_pred: Any, *, pos_label: Any = None) -> Working:
         _one_class(board, y_true, y_pred, pos_label)
         return board
     scores = [_one_class(board, y_true, y_pred, c) for c in classes]
-    board.step("Over all classes", f"By {cite('eval-macro')}, each class counts alike:")
+    board.step(
+        tr("Over all classes"),
+        tr("By {equation}, each class counts alike:", equation=cite("eval-macro")),
+    )
     averages = []
     for (name, score), each in zip(SCORES.items(), np.transpose(scores), strict=True):
         if not np.isnan(each).any():
@@ -37,7 +46,12 @@ def confusion(y_true: Any, y_pred: Any, *, pos_label: Any = None) -> Working:
             name = rf"{name}_{{\text{{macro}}}}".replace("_1_{", "_{1,")
             averages.append(line(name, total(map(fraction, each)) / len(each), mean))
     board.lines(averages)
-    board.say(f"Pooling the counts, as in {cite('eval-micro')}, makes each score the accuracy.")
+    board.say(
+        tr(
+            "Pooling the counts, as in {equation}, makes each score the accuracy.",
+            equation=cite("eval-micro"),
+        )
+    )
     return board
 
 
@@ -52,9 +66,17 @@ def _one_class(board: Working, y_true: Any, y_pred: Any, positive: Any) -> list[
     """Write the three scores of one class, and return them, with NaN for 0/0."""
     TP, FP, FN, TN = evaluation.confusion_counts(y_true, y_pred, positive)
     board.step(
-        f"With {quoted(positive)} as the positive class",
-        f"$TP = {TP}$, $FP = {FP}$, $FN = {FN}$ and $TN = {TN}$.",
-        f"By {cite('eval-precision-recall')} and {cite('eval-f1')}:",
+        tr("With {label} as the positive class", label=quoted(positive)),
+        tr(
+            "$TP = {TP}$, $FP = {FP}$, $FN = {FN}$ and $TN = {TN}$. By {precision_recall} and "
+            "{f1}:",
+            TP=TP,
+            FP=FP,
+            FN=FN,
+            TN=TN,
+            precision_recall=cite("eval-precision-recall"),
+            f1=cite("eval-f1"),
+        ),
     )
     hits = number(2) * TP
     formulas = [
@@ -65,7 +87,7 @@ def _one_class(board: Working, y_true: Any, y_pred: Any, positive: Any) -> list[
     lines, values = [], []
     for (name, score), (formula, working, n) in zip(SCORES.items(), formulas, strict=True):
         values.append(score(y_true, y_pred, pos_label=positive) if n else np.nan)
-        undefined = f"${name}$ has no value, since its denominator is 0."
+        undefined = tr("${name}$ has no value, since its denominator is 0.", name=name)
         lines.append(line(f"{name} = {formula}", working, fraction(values[-1])) if n else undefined)
     board.lines(lines)
     return values

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from mlcore.encoding import encode
-from mlcore.practice.working.board import in_full, listed, text
+from mlcore.practice.words import in_turn, tr
+from mlcore.practice.working.board import either, in_full, labelled, text
 from mlcore.practice.working.tables import check_scale, column_names, require
 from mlcore.tree import attribute_scores
 from mlcore.validation import Array
@@ -60,7 +61,7 @@ def branches(model: Any, X: Any) -> list[str]:
         if values := model.encoding_.categories[j]:
             rest = np.setdiff1d(range(len(values)), tree.branch[children(tree, parent)])
             codes = [code] if code < len(values) else rest
-            found.append(f"{names[j]} = {listed((text(values[v]) for v in codes), 'or')}")
+            found.append(f"{names[j]} = {either(text(values[v]) for v in codes)}")
         else:
             found.append(f"{names[j]} {'≤>'[code]} {in_full(tree.gap[parent].mean())}")
     return found
@@ -68,9 +69,9 @@ def branches(model: Any, X: Any) -> list[str]:
 
 def paths(model: Any, X: Any) -> list[str]:
     """For each node, all the answers that lead to it, as Markdown."""
-    found = ["the root"]
+    found = [tr("the root")]
     for parent, answer in zip(model.tree_.parent[1:], branches(model, X)[1:], strict=True):
-        found.append(f"{found[parent]}, {answer}" if parent else answer)
+        found.append(in_turn([found[parent], answer]) if parent else answer)
     return found
 
 
@@ -81,8 +82,8 @@ def depth_first(tree: Any, node: int = 0) -> list[int]:
 def outline(model: Any, X: Any) -> str:
     """A tree as a nested list, with each leaf's class in bold."""
     tree, answers, labels = model.tree_, branches(model, X), model.nodes()["label"]
-    ends = [
-        f": **{text(label)}**" * bool(j < 0) for j, label in zip(tree.feature, labels, strict=True)
-    ]
-    items = [f"{'  ' * (tree.depth[s] - 1)}- {answers[s]}{ends[s]}" for s in depth_first(tree)[1:]]
-    return "\n".join(items) or f"- always{ends[0]}"
+    answers[0] = tr("always")
+    for s in np.flatnonzero(tree.feature < 0):
+        answers[s] = labelled(answers[s], f"**{text(labels[s])}**")
+    items = [f"{'  ' * (tree.depth[s] - 1)}- {answers[s]}" for s in depth_first(tree)[1:]]
+    return "\n".join(items) or f"- {answers[0]}"

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from mlcore.practice.words import tr
 from mlcore.practice.working.arithmetic import (
     dot,
     fraction,
@@ -27,7 +28,7 @@ KERNELS = {
 
 
 def machine(model: Any, X: Any, y: Any) -> Working:
-    board = Working("A support vector machine", model.set_params(tol=1e-12).fit(X, y))
+    board = Working(tr("A support vector machine"), model.set_params(tol=1e-12).fit(X, y))
     values, y, support = numbers(model, X), signs(model, y), model.support_
     at_most(8, len(support), "support vectors", "Take fewer rows, or raise C.")
     alpha = np.zeros(len(y))
@@ -36,11 +37,15 @@ def machine(model: Any, X: Any, y: Any) -> Working:
     K, f = model.kernel_(values), model.decision_function(X)
     board.say(
         coding(model),
-        rf"We want the multipliers $\alpha_i$ of {cite('svm-soft-dual')},"
-        f" with {stated('C', model.C)}.",
+        tr(
+            r"We want the multipliers $\alpha_i$ of {equation}, with {C}.",
+            equation=cite("svm-soft-dual"),
+            C=stated("C", model.C),
+        ),
     )
     places = [
-        name if name == str(i) else f"{i} (row {name})" for i, name in enumerate(row_names(X), 1)
+        name if name == str(i) else tr("{i} (row {name})", i=i, name=name)
+        for i, name in enumerate(row_names(X), 1)
     ]
     board.table(
         ["$i$", r"$\boldsymbol{x}_i$", "$y_i$"], zip(places, map(point, values), y, strict=True)
@@ -53,20 +58,31 @@ def machine(model: Any, X: Any, y: Any) -> Working:
     if len(free):
         k = free[0]
         board.step(
-            "The bias", f"By {cite('svm-bias')}, with the free support vector $k = {k + 1}$:"
+            tr("The bias"),
+            tr(
+                "By {equation}, with the free support vector $k = {n}$:",
+                equation=cite("svm-bias"),
+                n=k + 1,
+            ),
         )
         board.lines([line("b", number(y[k]) - _sum(alpha, y, K[k]), b)])
     else:
         board.step(
-            "The bias",
-            "No support vector is free, so any $b$ that passes the check below is as right.",
-            f"We take the middle of those, {stated('b', b)}.",
+            tr("The bias"),
+            tr(
+                "No support vector is free, so any $b$ that passes the check below is as right. "
+                "We take the middle of those, {b}.",
+                b=stated("b", b),
+            ),
         )
     board.step(
-        "Check the guess",
-        rf"By {cite('svm-three')}, the answer is the optimum if $y_if(\boldsymbol{{x}}_i)$ is at",
-        r"least 1 where $\alpha_i = 0$, is 1 where $0 < \alpha_i < C$, and is at most 1 where",
-        r"$\alpha_i = C$.",
+        tr("Check the guess"),
+        tr(
+            r"By {equation}, the answer is the optimum if $y_if(\boldsymbol{x}_i)$ is at least 1 "
+            r"where $\alpha_i = 0$, is 1 where $0 < \alpha_i < C$, and is at most 1 where "
+            r"$\alpha_i = C$.",
+            equation=cite("svm-three"),
+        ),
     )
     linear = model.kernel == "linear"
     sums = [dot(model.coef_[0], x) for x in values] if linear else [_sum(alpha, y, k) for k in K]
@@ -80,10 +96,11 @@ def machine(model: Any, X: Any, y: Any) -> Working:
     kerb = np.flatnonzero(abs(y * f - 1) < 1e-8)
     if len(free) and np.linalg.matrix_rank(np.vstack([K[:, kerb], np.ones(len(kerb))])) < len(kerb):
         board.say(
-            f"**A tie** is possible: samples {listed(map(str, kerb + 1))} all lie on a kerb,"
-            " which is",
-            "more than it takes to fix $f$. Any other multipliers that give the same $f$ are as"
-            " right.",
+            tr(
+                "**A tie** is possible: samples {names} all lie on a kerb, which is more than it "
+                "takes to fix $f$. Any other multipliers that give the same $f$ are as right.",
+                names=listed(map(str, kerb + 1)),
+            ),
         )
     return board
 
@@ -94,11 +111,14 @@ def _support(board: Working, model: Any, K: Array) -> None:
     formula = formula.replace("GAMMA", str(number(kernel.gamma)))
     formula = formula.replace("COEF", str(number(kernel.coef0)))
     board.step(
-        "Guess the support vectors",
-        "By hand, one tries the samples nearest to the other class, and checks the guess at the",
-        f"end. The right guess is $i$ = {listed(map(str, support + 1))};"
-        " every other multiplier is 0.",
-        rf"Their values of $\kappa(\boldsymbol{{x}}, \boldsymbol{{x}}') = {formula}$ are:",
+        tr("Guess the support vectors"),
+        tr(
+            "By hand, one tries the samples nearest to the other class, and checks the guess at "
+            "the end. The right guess is $i$ = {names}; every other multiplier is 0. Their "
+            r"values of $\kappa(\boldsymbol{x}, \boldsymbol{x}') = {formula}$ are:",
+            names=listed(map(str, support + 1)),
+            formula=formula,
+        ),
     )
     board.table([r"$\kappa$", *map(maths, support + 1)], ([i + 1, *K[i, support]] for i in support))
 
@@ -118,22 +138,31 @@ def _multipliers(
         return " ".join(terms).removeprefix("+ ") or "0"
 
     board.step(
-        "Solve for the multipliers",
-        r"Here $f(\boldsymbol{x}) = \sum_i\alpha_iy_i\kappa(\boldsymbol{x}_i, \boldsymbol{x})"
-        r" + b$. A free support vector lies on its kerb, where $f(\boldsymbol{x}_k) = y_k$, and",
-        rf"{cite('svm-stationary')} adds $\sum_i\alpha_iy_i = 0$:",
+        tr("Solve for the multipliers"),
+        tr(
+            r"Here $f(\boldsymbol{x}) = \sum_i\alpha_iy_i\kappa(\boldsymbol{x}_i, \boldsymbol{x}) "
+            r"+ b$. A free support vector lies on its kerb, where $f(\boldsymbol{x}_k) = "
+            r"y_k$, and {equation} adds $\sum_i\alpha_iy_i = 0$:",
+            equation=cite("svm-stationary"),
+        ),
     )
     exact = matrix(signed[np.ix_(support, support)]).write(5).exact
     sign = "=" if exact else r"\approx"
     equations = [
-        f"sample {k + 1}: ${combination(signed[k])} + b {sign} {y[k]:.0f}$"
+        tr(
+            "sample {n}: ${terms} + b {sign} {y}$",
+            n=k + 1,
+            terms=combination(signed[k]),
+            sign=sign,
+            y=f"{y[k]:.0f}",
+        )
         if k in free
-        else rf"sample {k + 1} is at the bound: $\alpha_{{{k + 1}}} = C$"
+        else tr(r"sample {n} is at the bound: $\alpha_{{n}} = C$", n=k + 1)
         for k in support
     ]
-    board.lines([*equations, f"the constraint: ${combination(y)} = 0$"])
+    board.lines([*equations, tr("the constraint: ${terms} = 0$", terms=combination(y))])
     solution = (stated(rf"\alpha_{{{i + 1}}}", fraction(alpha[i])) for i in support)
-    board.say(f"These are solved by {listed(solution)}.")
+    board.say(tr("These are solved by {values}.", values=listed(solution)))
 
 
 def _sum(alpha: Array, y: Array, column: Array) -> Any:
@@ -141,9 +170,16 @@ def _sum(alpha: Array, y: Array, column: Array) -> Any:
 
 
 def _plane(board: Working, w: Array, vectors: Array, alpha: Array, y: Array) -> None:
-    board.step("The plane", f"By {cite('svm-stationary')} and {cite('svm-margin')}:")
+    board.step(
+        tr("The plane"),
+        tr(
+            "By {stationary} and {margin}:",
+            stationary=cite("svm-stationary"),
+            margin=cite("svm-margin"),
+        ),
+    )
     lines = [line(f"w_{j + 1}", _sum(alpha, y, column), w[j]) for j, column in enumerate(vectors.T)]
     if abs(w).max() > 1e-9:
         width = number(2) / sqrt(total(number(each) ** 2 for each in w))
-        lines.append(line(r"\text{margin}", width, 2 / np.linalg.norm(w)))
+        lines.append(line(rf"\text{{{tr('margin')}}}", width, 2 / np.linalg.norm(w)))
     board.lines(lines)

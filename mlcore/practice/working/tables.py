@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 from sklearn.exceptions import ConvergenceWarning
 
+from mlcore.practice.words import tr
+from mlcore.practice.working.arithmetic import distance, line
 from mlcore.practice.working.board import listed, quoted, text
 from mlcore.ties import TIE
 from mlcore.validation import Array, check_features, check_labels
@@ -59,7 +61,25 @@ def rows(names: Iterable[str]) -> str:
     ):
         run = [name for _, name in group]
         words += [f"{run[0]}–{run[-1]}"] if len(run) > 3 else run
-    return f"row{'s' * (len(names) > 1)} {listed(words)}" if names else "no row"
+    if len(names) > 1:
+        return tr("rows {names}", names=listed(words))
+    return tr("row {name}", name=names[0]) if names else tr("no row")
+
+
+def first_distance(names: Array, values: Array, p: float, D: Array) -> str:
+    """A sentence that works one distance in full, before a table of the others."""
+    working = line("", distance(values[0], values[1], p), D[0, 1])
+    return tr(
+        "Rows {first} and {second} are {working} apart, and so on:",
+        first=names[0],
+        second=names[1],
+        working=working,
+    )
+
+
+def coordinates(X: Any) -> str:
+    """A sentence on the order of a point's coordinates."""
+    return tr("Each point is ({columns}).", columns=", ".join(column_names(X)))
 
 
 def as_queries(query: Any, X: Any) -> Any:
@@ -87,7 +107,11 @@ def tie(names: Iterable[str], taken: str) -> str:
     names = list(names)
     if len(names) < 2:
         return ""
-    return f"**A tie** between {listed(names)}. We take {taken}; another choice is as right."
+    return tr(
+        "**A tie** between {names}. We take {taken}; another choice is as right.",
+        names=listed(names),
+        taken=taken,
+    )
 
 
 def check_scale(values: Array, what: str = "X") -> None:
@@ -125,7 +149,12 @@ def coding(model: Any, negative: int = -1) -> str:
     minus, plus = model.classes_.tolist()
     if (minus, plus) == (negative, 1):
         return ""
-    return f"Write $y = 1$ for {quoted(plus)} and $y = {negative}$ for {quoted(minus)}."
+    return tr(
+        "Write $y = 1$ for {plus} and $y = {negative}$ for {minus}.",
+        plus=quoted(plus),
+        negative=negative,
+        minus=quoted(minus),
+    )
 
 
 def fit_briefly(model: Any, *data: Any, **settings: Any) -> Any:

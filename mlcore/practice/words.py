@@ -1,0 +1,64 @@
+"""The words of this package in the language in use. Their Chinese is in `zh_CN.po`."""
+
+import re
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from functools import cache, reduce
+from importlib.resources import files
+from typing import Any
+
+from babel.messages.pofile import read_po
+
+from mlcore.language import get_language, using_language
+
+FIELD = re.compile(r"\{(\w+)\}")
+_HAN, _STOP = "[\u4e00-\u9fff]", "[\u3000-\u303f\uff00-\uffef“”]"
+_CLOSE = re.compile(f"{_HAN}{_HAN}|{_STOP}.|.{_STOP}")
+"""Two characters that Chinese sets with no space between them."""
+
+
+@cache
+def chinese() -> dict[str, str]:
+    """Each message's translation, unless it has none or was made for other English."""
+    with files(__package__).joinpath("zh_CN.po").open("rb") as file:
+        return {str(m.id): str(m.string) for m in read_po(file) if m.string and not m.fuzzy}
+
+
+def tr(english: str, /, **fields: Any) -> str:
+    r"""A message in the language in use, with its fields filled in. TeX keeps its own braces.
+
+    >>> with using_language("zh"):
+    ...     tr("Try {name}:", name="色泽"), tr("Try {name}:", name="$x_1$")
+    ('考察属性色泽：', '考察属性 $x_1$：')
+    """
+    sentence = chinese().get(english, english) if get_language() == "zh" else english
+    return spaced(
+        FIELD.sub(lambda found: str(fields.get(found[1], found[0])), word)
+        for word in sentence.split(" ")
+    )
+
+
+def message(english: str) -> str:
+    """Put a constant into the catalogue, for `tr` to translate where it is used."""
+    return english
+
+
+def spaced(pieces: Iterable[str]) -> str:
+    """Words or sentences in a row, with a space between them wherever the language has one."""
+    if get_language() == "en":
+        return " ".join(pieces)
+    return reduce(
+        lambda left, right: left + " " * (not _CLOSE.match(left[-1] + right[0])) + right,
+        [*filter(None, pieces)] or [""],
+    )
+
+
+def in_turn(words: Iterable[str]) -> str:
+    """'a, b, c'."""
+    return reduce(lambda a, b: tr("{first}, {second}", first=a, second=b), words)
+
+
+def own_words(language: str | None) -> AbstractContextManager[None]:
+    """Use a language for a problem, whose table is not the user's and so is translated too."""
+    language = get_language() if language is None else language
+    return using_language(language, chinese() if language == "zh" else {})
