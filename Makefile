@@ -8,11 +8,12 @@ BOUNDS_CHECKED := NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=$(CURDIR)/.numba_cache
 
 .PHONY: book preview test floors newest lint browser-test serve lab refresh translations pdf bench lock clean
 
-book: $(READY)  # the site, in _build/html
-	$(BIN)/jupyter-book build . --warningiserror --keep-going
+# book, preview, lab and pdf take EDITION=en or EDITION=zh.
+book: $(READY)  # the site, in _build/html, with the Chinese edition in _build/html/zh
+	$(BIN)/python -m booktools.build $(EDITION)
 
 preview: $(READY)  # the site, with only one chapter run again: make preview CH=06
-	MLCORE_PREVIEW=$(or $(CH),$(error Name a chapter, as in CH=06)) $(BIN)/jupyter-book build . --warningiserror --keep-going
+	MLCORE_PREVIEW=$(or $(CH),$(error Name a chapter, as in CH=06)) $(BIN)/python -m booktools.build $(or $(EDITION),en)
 
 test: $(READY)  # unit tests with their coverage, then every notebook against its stored outputs
 	$(BOUNDS_CHECKED) $(PYTEST) tests mlcore --cov
@@ -44,7 +45,12 @@ serve: book
 	$(BIN)/python -m http.server --bind 127.0.0.1 --directory _build/html 8000
 
 lab: $(READY)
+ifeq ($(EDITION),zh)
+	$(BIN)/python -m booktools.translation.copies
+	$(BIN)/jupyter lab notebooks-zh
+else
 	$(BIN)/jupyter lab lectures
+endif
 
 refresh: $(READY)  # store new outputs, of NOTEBOOKS or of all
 	$(BIN)/python -m booktools.refresh $(NOTEBOOKS)
@@ -53,9 +59,11 @@ refresh: $(READY)  # store new outputs, of NOTEBOOKS or of all
 translations: $(READY)  # bring the Chinese catalogues up to date, of PAGES or of all
 	$(BIN)/python -m booktools.translation $(PAGES)
 
-pdf: $(READY)  # _build/latex/book.pdf; needs xelatex
-	$(BIN)/jupyter-book build . --builder latex --warningiserror --keep-going
-	$(MAKE) -C _build/latex LATEXMKOPTS="-halt-on-error -silent"
+pdf: $(READY)  # _build/latex/book.pdf and _build/latex/zh/book.pdf; needs xelatex
+	$(BIN)/python -m booktools.build --latex $(EDITION)
+	for folder in $(subst en,.,$(or $(EDITION),en zh)); do \
+		$(MAKE) -C _build/latex/$$folder LATEXMKOPTS="-halt-on-error -silent" || exit 1; \
+	done
 
 bench: $(READY)  # rewrites the measured parts of docs/performance.md
 	$(BIN)/python -m tests.benchmarks.report $(PARTS)

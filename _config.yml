@@ -2,7 +2,7 @@ title: Machine Learning, Derived and Checked
 author: The mlcore authors
 copyright: "2027"
 only_build_toc_files: true
-exclude_patterns: [".*", _build, docs, tests, README.md, CHANGELOG.md]
+exclude_patterns: [".*", _build, docs, notebooks-zh, tests, README.md, CHANGELOG.md]
 
 execute:
   execute_notebooks: force
@@ -37,6 +37,7 @@ sphinx:
     default_role: literal
     html_math_renderer: typeset
     html_theme_options:
+      article_header_end: [switch, article-header-buttons]
       navbar_persistent: []
       show_toc_level: 2
     math_numfig: true

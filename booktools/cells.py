@@ -6,7 +6,7 @@ from typing import Any
 from docutils import nodes
 from sphinx.transforms import SphinxTransform
 
-BEYOND = "Beyond the outline."
+from booktools.translation.pages import UNTRANSLATED
 
 
 def elements(root: nodes.Element, kind: str) -> Iterator[nodes.container]:
@@ -37,12 +37,18 @@ class NumberFigures(SphinxTransform):
             figure.extend([picture, nodes.caption("", "", *paragraph.children)])
 
 
+def _is_emphasised(paragraph: nodes.paragraph) -> bool:
+    parts = [part for part in paragraph.children if part.astext() not in ("", UNTRANSLATED)]
+    return len(parts) == 1 and isinstance(parts[0], nodes.emphasis)
+
+
 class MarkExtras(SphinxTransform):
-    """Give the line that opens a section beyond the outline a class, for its badge."""
+    """A section beyond the outline opens with a line that is all emphasised. It gets a badge."""
 
     default_priority = 200
 
     def apply(self, **kwargs: Any) -> None:
-        for paragraph in self.document.findall(nodes.paragraph):
-            if paragraph.astext() == BEYOND:
-                paragraph["classes"].append("beyond")
+        for section in self.document.findall(nodes.section):
+            match section.children:
+                case [nodes.title(), nodes.paragraph() as first, *_] if _is_emphasised(first):
+                    first["classes"].append("beyond")

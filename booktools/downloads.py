@@ -7,10 +7,12 @@ from typing import Any
 
 from hatchling.builders.wheel import WheelBuilder
 from sphinx.application import Sphinx
+from sphinx.locale import get_translation
 
 from booktools.chapters import ROOT
 from booktools.preview import may_keep
 
+say = get_translation("site")
 REPOSITORY = "BOOK_REPOSITORY"
 """The environment variable by which whoever publishes the site gives the repository's address."""
 
@@ -23,13 +25,13 @@ def add_wheel(app: Sphinx) -> None:
     wheel = Path(app.outdir, f"{builder.artifact_project_id}-py3-none-any.whl")
     if not may_keep(wheel):
         list(builder.build(directory=str(app.outdir), versions=["standard"]))
-    files = {"The package, as a wheel": wheel.name}
+    files = {say("The package, as a wheel"): wheel.name}
     if repository := os.environ.get(REPOSITORY):
-        files["The book, as a PDF"] = "book.pdf"
+        files[say("The book, as a PDF")] = "book.pdf"
 
     def link(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:
         targets = {text: context["pathto"](file, 1) for text, file in files.items()}
-        targets |= {"The repository": repository} if repository else {}
+        targets |= {say("The repository"): repository} if repository else {}
         anchors = (f'<a href="{escape(url)}">{text}</a>' for text, url in targets.items())
         links = f'<p class="downloads">{" · ".join(anchors)}</p>'
         context["theme_extra_footer"] = links

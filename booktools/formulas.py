@@ -9,6 +9,7 @@ from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx.locale import get_translation
 from sphinx.util import logging
 from sphinx.util.math import get_node_equation_number
 
@@ -20,7 +21,7 @@ LIMITS = (38, 22.5)
 REMS_PER_EM = 1.0
 """Formulas are set at 1.13 rem, and give way to a narrower form rather than shrink below this."""
 WIDEST = 90
-MEANINGS = {"✓": "Evaluated as it is typeset", "◇": "Checked through a copy in Python"}
+say = get_translation("site")
 
 
 def _typeset(tex: str, node: nodes.Element, display: bool) -> mathjax.Typeset:
@@ -69,9 +70,13 @@ def visit_display(writer: Any, node: nodes.math_block) -> None:
     if node["number"]:
         margin = f'<a href="#{node["ids"][0]}">({get_node_equation_number(writer, node)})</a>'
     if mark := node.get("mark"):
+        meanings = {
+            "✓": say("Evaluated as it is typeset. Show the check."),
+            "◇": say("Checked through a copy in Python. Show the check."),
+        }
         margin += (
             f'<button class="tick" aria-controls="{node["panel"]}" aria-expanded="false" '
-            f'title="{MEANINGS[mark]}. Show the check.">{mark}</button>'
+            f'title="{escape(meanings[mark])}">{mark}</button>'
         )
     writer.body.append(f'<span class="eqno">{margin}</span></div>\n' if margin else "</div>\n")
     raise nodes.SkipNode
@@ -86,6 +91,18 @@ def write_assets(app: Sphinx) -> None:
         f"@container (width >= {rems}rem) {{ .formula.below-{rems} {{ display: none }} }}\n"
         for rems in range(WIDEST + 1)
     )
-    (static / "mathjax.css").write_text(
-        re.sub(r"\n\s*", "", mathjax.stylesheet()) + choices, "utf-8"
-    )
+    layout, glyphs = mathjax.styles()
+    sheets = {
+        "mathjax-layout": layout + choices,  # for a page, which brings its own glyphs
+        "mathjax-glyphs": "".join(glyphs.values()),  # for a page that fetches more formulas
+    }
+    for name, rules in (sheets | {"mathjax": "".join(sheets.values())}).items():
+        (static / f"{name}.css").write_text(rules, "utf-8")
+
+
+def add_glyphs(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:
+    """A chapter uses a tenth of MathJax's glyphs, and so carries the rules for just those."""
+    _, glyphs = mathjax.styles()
+    if used := set(re.findall(r"mjx-c([0-9A-F]+)\b", context.get("body", ""))):
+        rules = "".join(rule for code, rule in glyphs.items() if code in used)
+        context["metatags"] = f"{context.get('metatags', '')}<style>{rules}</style>"

@@ -2,6 +2,8 @@
 
 import atexit
 import json
+import re
+from collections import defaultdict
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -20,6 +22,11 @@ PARTS = [
     "output/chtml",
     "output/chtml/fonts/tex",
 ]
+
+GLYPH = re.compile(r"(?<=\})mjx-c\.mjx-c([0-9A-F]+)[\w.-]*::before \{[^{}]*\}")
+UNSTYLED = re.compile(r' class="MathJax"| texclass="\w+"| style="font-family: MJXZERO, serif;"')
+"""What no style uses, and the font of each character that MathJax lacks, which one rule can set."""
+UNKNOWN_FONT = "mjx-utext {font-family: MJXZERO, serif;}"
 
 SETUP = """
 const _ = MathJax._;
@@ -75,8 +82,16 @@ def typeset(tex: str, display: bool = True) -> Typeset:
     )
     if width is None:
         raise TexError(html)
-    return Typeset(html.replace(' class="MathJax"', ""), width, height)  # no style uses it
+    html = UNSTYLED.sub("", html).replace('</mjx-utext><mjx-utext variant="normal">', "")
+    return Typeset(html, width, height)
 
 
-def stylesheet() -> str:
-    return str(_engine().eval("adaptor.textContent(output.styleSheet(page))"))
+@cache
+def styles() -> tuple[str, dict[str, str]]:
+    """MathJax's stylesheet: the rules of layout, and those of each glyph by its code."""
+    sheet = str(_engine().eval("adaptor.textContent(output.styleSheet(page))"))
+    sheet = re.sub(r"\n\s*", "", sheet)
+    glyphs: dict[str, str] = defaultdict(str)
+    for rule in GLYPH.finditer(sheet):
+        glyphs[rule[1]] += rule[0]
+    return GLYPH.sub("", sheet) + UNKNOWN_FONT, glyphs

@@ -8,9 +8,13 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
+from sphinx.locale import get_translation
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
 from booktools.cells import elements
+from booktools.editions import is_chinese
+
+say = get_translation("site")
 
 # matplotlib ships DejaVu, which has the mathematical signs that docstrings and outputs use.
 DEJAVU = (Path(matplotlib.get_data_path()) / "fonts" / "ttf").as_posix()
@@ -24,10 +28,19 @@ FONTS = rf"""
   ItalicFont=*-Oblique, BoldFont=*-Bold, BoldItalicFont=*-BoldOblique]
 """
 
-PREAMBLE = r"""
+IN_ENGLISH = r"""
 \usepackage{xeCJK}
 % Quotation marks, dashes and dots belong to the English text.
 \xeCJKDeclareCharClass{Default}{"00B7, "2013, "2014, "2018, "2019, "201C, "201D, "2026}
+"""
+
+IN_CHINESE = r"""
+\usepackage[fontset=fandol, heading=false]{ctex}
+\xeCJKDeclareCharClass{Default}{"2013, "2019} % for names and ranges in Latin letters
+\xeCJKsetup{CJKmath=true}
+"""
+
+PREAMBLE = r"""
 \catcode`ₖ=\active\protected\def ₖ{\textsubscript{k}} % the text fonts lack these
 \catcode`ₕ=\active\protected\def ₕ{\textsubscript{h}}
 \setcounter{secnumdepth}{-2}
@@ -37,16 +50,17 @@ PREAMBLE = r"""
 
 
 def configure_latex(app: Sphinx, config: Config) -> None:
+    contents = say("Contents")
     config.latex_domain_indices = False
     config.latex_elements.update(
         papersize="a4paper",
         fontpkg=FONTS,
-        preamble=PREAMBLE,
+        preamble=(IN_CHINESE if is_chinese(config) else IN_ENGLISH) + PREAMBLE,
         figure_align="H",
         extraclassoptions="openany,oneside",
         fvset=r"\fvset{fontsize=\small}",
         printindex="",
-        tableofcontents=r"\renewcommand{\contentsname}{Contents}\sphinxtableofcontents",
+        tableofcontents=rf"\renewcommand{{\contentsname}}{{{contents}}}\sphinxtableofcontents",
         sphinxsetup="hmargin=2.2cm, vmargin=2.5cm, verbatimwithframe=false",
     )
 
@@ -78,7 +92,7 @@ class NumberLikeTheSite(SphinxPostTransform):
         words = [n for n in front[1:] if n.next_node(addnodes.start_of_file) is None]
         for node in words:
             front.remove(node)
-        front.insert(1, nodes.section("", nodes.title("", "Preface"), *words))
+        front.insert(1, nodes.section("", nodes.title("", say("Preface")), *words))
         parts = self.env.tocs[self.config.root_doc].findall(addnodes.toctree)
         opens = {part["includefiles"][0]: part["caption"] for part in parts if part["numbered"]}
         for page in self.document.findall(addnodes.start_of_file):

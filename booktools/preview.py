@@ -1,4 +1,8 @@
-"""`make preview CH=06`: a build that runs one chapter, and leaves the others as they were built."""
+"""Which pages a build runs again.
+
+`make book` runs those that have changed, or all if the package has. `make preview CH=06` runs one
+chapter, and leaves the others as they were built.
+"""
 
 import json
 import os
@@ -8,7 +12,18 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.errors import ConfigError
 
+import mlcore
+from booktools.editions import is_chinese
+
 CHAPTER = "MLCORE_PREVIEW"
+
+
+def depend_on_mlcore(app: Sphinx, docname: str, source: list[str]) -> None:
+    """Read a page, and so run its notebook, again whenever the package has changed."""
+    kinds = {".py", ".csv", ".lark"} | ({".po"} if is_chinese(app.config) else set())
+    for file in Path(mlcore.__file__).parent.rglob("*"):
+        if file.suffix in kinds:
+            app.env.note_dependency(str(file))
 
 
 def is_skipped(docname: str) -> bool:

@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from sphinx.application import Sphinx
+from sphinx.locale import get_translation
 
+from booktools.anchors import noted
 from booktools.chapters import (
     ROOT,
     Equation,
@@ -22,6 +24,7 @@ from booktools.chapters import (
     title,
 )
 
+say = get_translation("site")
 PACKAGES = (
     *("datasets", "distances", "kernels", "softmax", "encoding", "evaluation", "linear", "svm"),
     *("neural", "tree", "bayes", "ensemble", "cluster", "neighbors", "reduction", "covering"),
@@ -97,16 +100,17 @@ def _link(name: str) -> str:
     return f"{{py:obj}}`{f'{owner}.' if owner[0].isupper() else ''}{last} <{name}>`"
 
 
-def formula_index() -> Iterator[str]:
-    code = citations()
-    for notebook in map(read, notebooks()):
-        checked = marks("".join(map(printed, cells(notebook, "code"))))
+def formula_index(lectures: Path) -> Iterator[str]:
+    code, check = citations(), say("check")
+    for path in notebooks():
+        english, notebook = read(path), read(lectures / path.name)
+        checked = marks("".join(map(printed, cells(english, "code"))))
         if found := equations(notebook):
-            yield f"## {title(notebook)}"
+            yield from noted([f"## {title(notebook)}"], [f"## {title(english)}"])
         for equation in found:
             label = equation.label
             links = [f"{{eq}}`{label}` **{equation.name or equation.section}**"]
-            links += [f"{{ref}}`check <check-{label}>`"] * (label in checked)
+            links += [f"{{ref}}`{check} <check-{label}>`"] * (label in checked)
             links += map(_link, code.get(label, []))
             yield f":::{{container}} formula-entry\n{' · '.join(links)}"
             yield f"$$\n{outcome(equation)}\n$$\n:::"
@@ -136,8 +140,10 @@ def api_reference() -> Iterator[str]:
 
 def fill_in(app: Sphinx, docname: str, source: list[str]) -> None:
     """Put the generated text where a page has the comment that asks for it."""
-    for mark, write in {"<!-- formulas -->": formula_index, "<!-- api -->": api_reference}.items():
+    lectures = Path(app.srcdir, "lectures")
+    pages = {"<!-- formulas -->": formula_index(lectures), "<!-- api -->": api_reference()}
+    for mark, parts in pages.items():
         if mark in source[0]:
-            source[0] = source[0].replace(mark, "\n\n".join(write()))
+            source[0] = source[0].replace(mark, "\n\n".join(parts))
             for path in notebooks():
-                app.env.note_dependency(str(path))
+                app.env.note_dependency(str(lectures / path.name))

@@ -53,7 +53,7 @@ def taught(app: Sphinx) -> dict[tuple[str, str], list[str]]:
     found: dict[tuple[str, str], list[str]] = defaultdict(list)
     if GLOSSARY in app.env.all_docs:
         for entry in app.env.get_doctree(GLOSSARY).findall(nodes.definition_list_item):
-            names = [name.strip() for name in re.split(r"[(),;，；]", entry[0].astext())]
+            names = [name.strip() for name in re.split(r"[(),;（），；、]", entry[0].astext())]
             for link in list(entry.findall(addnodes.pending_xref))[:1]:
                 found[link["reftarget"], link.get("reftargetid")] += filter(None, names)
     return found

@@ -25,7 +25,7 @@ jobs:
           python-version: ${{ matrix.python }}
           cache: pip
       - run: bash .ci/run
-      - name: Make the PDF, and put it beside the site
+      - name: Make the PDFs, and put them beside the site
         if: matrix.python == '3.11'
         run: |
           sudo apt-get update -qq
@@ -33,9 +33,10 @@ jobs:
             texlive-xetex texlive-latex-extra texlive-fonts-recommended texlive-lang-chinese \
             fonts-freefont-otf
           make pdf
-          rm -r _build/html  # written again, with links to the repository and the PDF
+          rm -r _build/html  # written again, with links to the repository and the PDFs
           BOOK_REPOSITORY="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" make book
           cp _build/latex/book.pdf _build/html/
+          cp _build/latex/zh/book.pdf _build/html/zh/
       - uses: actions/upload-pages-artifact@v3
         if: matrix.python == '3.11'
         with:

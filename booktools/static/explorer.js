@@ -19,15 +19,4 @@ for (const explorer of document.querySelectorAll(".explorer")) {
   const fetchAll = () => (explorer.fetched ??= frames.map((src) => Object.assign(new Image(), { src })));
   explorer.addEventListener("pointerenter", fetchAll);
   explorer.addEventListener("focusin", fetchAll);
-
-  const button = Object.assign(document.createElement("button"), { textContent: "Enlarge" });
-  const enlarge = () => {
-    button.textContent = explorer.classList.toggle("enlarged") ? "Close" : "Enlarge";
-  };
-  button.addEventListener("click", enlarge);
-  explorer.querySelector("img").addEventListener("click", enlarge);
-  explorer.addEventListener("keydown", (event) => {
-    if (event.key === "Escape" && explorer.classList.contains("enlarged")) enlarge();
-  });
-  explorer.append(button);
 }

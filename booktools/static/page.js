@@ -9,13 +9,15 @@
       ? part.querySelector(".admonition-title")
       : document.querySelector(`.tick[aria-controls="${part.id}"]`);
     control.setAttribute("aria-expanded", open);
+    control.dataset.action = open ? gettext("Hide") : gettext("Show");
   };
   const flip = (part) => show(part, !part.classList.contains("open"));
   each(".tick", (tick) => {
     tick.addEventListener("click", () => flip(document.getElementById(tick.getAttribute("aria-controls"))));
   });
   each(".admonition.dropdown > .admonition-title", (title) => {
-    Object.assign(title, { role: "button", tabIndex: 0, ariaExpanded: "false" });
+    Object.assign(title, { role: "button", tabIndex: 0 });
+    show(title.parentElement, false);
     title.addEventListener("click", (event) => {
       event.preventDefault(); // the title holds a link to the exercise just above
       flip(title.parentElement);
@@ -27,6 +29,27 @@
       }
     });
   });
+
+  // A figure with sliders can fill the screen.
+  each(".explorer", (explorer) => {
+    const button = Object.assign(document.createElement("button"), { textContent: gettext("Enlarge") });
+    const enlarge = () => {
+      button.textContent = explorer.classList.toggle("enlarged") ? gettext("Close") : gettext("Enlarge");
+    };
+    button.addEventListener("click", enlarge);
+    explorer.querySelector("img").addEventListener("click", enlarge);
+    explorer.addEventListener("keydown", (event) => {
+      if (event.key === "Escape" && explorer.classList.contains("enlarged")) enlarge();
+    });
+    explorer.append(button);
+  });
+
+  // A page has the styles of its own formulas' glyphs. A drill, which is fetched, may need any.
+  const glyphs = Object.assign(document.createElement("link"), {
+    rel: "stylesheet",
+    href: new URL("mathjax-glyphs.css", document.currentScript.src),
+  });
+  each(".drill", (drill) => drill.addEventListener("toggle", () => glyphs.isConnected || document.head.append(glyphs)));
 
   // A link into something folded unfolds it.
   const reveal = () => {

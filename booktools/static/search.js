@@ -1,11 +1,14 @@
 // Search: rank the sections of sections.js on the search page, and mark the term on arrival.
 (() => {
   const parameters = new URLSearchParams(location.search);
+  const HAN = /\p{sc=Han}/u;
+  const BETWEEN_WORDS = /[\s\-–]+|(?<=\p{sc=Han})(?!\p{sc=Han})|(?<!\p{sc=Han})(?=\p{sc=Han})/u;
 
   // A term matches with or without hyphens, in British or American spelling, and from the start
-  // of a word. A short one, such as EM, must be the whole word. Chinese matches anywhere.
+  // of a word. A short one, such as EM, must be the whole word. Chinese matches anywhere,
+  // with or without a space between it and Latin letters.
   const patternOf = (query) => {
-    const words = query.normalize("NFKC").toLowerCase().split(/[\s\-–]+/).filter(Boolean);
+    const words = query.normalize("NFKC").toLowerCase().split(BETWEEN_WORDS).filter(Boolean);
     const spelt = words.map((word) =>
       word
         .replace(/[.*+?^${}()|[\]\\]/g, "\\$&")
@@ -56,8 +59,9 @@
   };
 
   const result = (section, query, pattern) => {
-    const from = Math.max(0, section.text.search(pattern) - 70);
-    const excerpt = section.text.slice(from, from + 240).replace(from ? /^\w*\W/ : /^/, "");
+    const length = document.documentElement.lang === "en" ? 240 : 120;
+    const from = Math.max(0, section.text.search(pattern) - 0.3 * length);
+    const excerpt = section.text.slice(from, from + length).replace(from ? /^\w*\W/ : /^/, "");
     const href = section.url.replace("#", `?found=${encodeURIComponent(query)}#`);
     const item = element(
       "li",
@@ -77,19 +81,34 @@
       .sort((a, b) => b[1] - a[1])
       .map(([section]) => section);
 
+  // Chinese is typed without spaces. It is cut at the glossary's terms, longest first, and what
+  // lies between them where the browser finds words. A lone character there is only grammar.
+  const wordsOf = (query) => {
+    const terms = SECTIONS.flatMap((section) => section.terms ?? []).filter((term) => /^\p{sc=Han}+$/u.test(term));
+    const known = new RegExp(`(${terms.sort((a, b) => b.length - a.length).join("|") || "$^"})`);
+    const segmenter = new Intl.Segmenter("zh", { granularity: "word" });
+    const cut = (part, n) =>
+      n % 2 || !HAN.test(part)
+        ? [part]
+        : [...segmenter.segment(part)].map((each) => each.segment).filter((word) => word.length > 1);
+    const parts = query.replace(/[，。、；：？！（）“”]/g, " ").split(BETWEEN_WORDS);
+    return parts.flatMap((part) => part.split(known).flatMap(cut)).filter(Boolean);
+  };
+
   const search = (typed) => {
     const query = typed.replace(/^[\s\-–]+|[\s\-–]+$/g, "").slice(0, 100);
     let found = query ? ranked([patternOf(query)]) : [];
     let shown = query;
-    if (query && !found.length) {
-      const words = query.split(/[\s\-–]+/); // not a phrase of the book: look for all its words
+    const words = found.length ? [] : wordsOf(query); // no phrase of the book: look for all its words
+    if (words.length) {
       found = ranked(words.map(patternOf));
       shown = words.reduce((a, b) => (b.length > a.length ? b : a));
     }
     const items = found.slice(0, 40).map((section) => result(section, shown, patternOf(shown)));
     document.getElementById("search-results").replaceChildren(...items);
-    const count = found.length === 1 ? "1 section" : `${found.length || "No"} sections`;
-    document.getElementById("search-status").textContent = query && `${count} found.`;
+    const counts = [gettext("No sections found."), gettext("1 section found."), gettext("{count} sections found.")];
+    const status = counts[Math.min(found.length, 2)].replace("{count}", found.length);
+    document.getElementById("search-status").textContent = query && status;
   };
 
   const box = document.querySelector(".bd-search-container input");

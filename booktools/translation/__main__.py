@@ -6,16 +6,20 @@ python -m booktools.translation [PAGE ...]
 import sys
 from pathlib import Path
 
-from booktools.translation import catalogues, package, pages
+from booktools.translation import catalogues, package, pages, site
+
+
+def update(catalogue: Path, entries: list[catalogues.Entry]) -> None:
+    catalogues.update(catalogue, entries)
+    for complaint in catalogues.complaints(catalogue, entries):
+        print(complaint)
 
 
 def main(sources: list[Path]) -> None:
     for source in sources or pages.sources():
-        catalogue, entries = pages.catalogue_of(source), list(pages.entries(source))
-        catalogues.update(catalogue, entries)
-        for complaint in catalogues.complaints(catalogue, entries):
-            print(complaint)
+        update(pages.catalogue_of(source), list(pages.entries(source)))
     if not sources:
+        update(site.CATALOGUE, list(site.entries()))
         package.update()
         for complaint in package.complaints():
             print(complaint)
