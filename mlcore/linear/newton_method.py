@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.linalg.lapack import dposv
+from scipy.linalg.blas import dtrsv
 
 from mlcore.validation import Array
 
@@ -88,11 +88,23 @@ def weighted_gram(X: Array, weights: Array) -> Array:
     return A.T @ A
 
 
+def damp(H: Array) -> Array:
+    """Make a positive semi-definite H invertible, in place.
+
+    Its diagonal is raised by a few rounding errors, and a zero there becomes 1.
+    """
+    np.fill_diagonal(H, H.diagonal() * (1 + ROUNDING) + (H.diagonal() == 0))
+    return H
+
+
 def solve_damped(H: Array, b: Array) -> Array:
     """Solve Hs = b by Cholesky's method, for a positive semi-definite H, which is changed.
 
-    H may be singular. Its diagonal is raised by a few rounding errors, and a zero there becomes 1.
+    NumPy and SciPy each have a pool of threads, which spin while they wait, so a loop that wakes
+    both is many times slower. NumPy made H, so it factorises H too. `dtrsv` uses no threads.
     """
-    H.flat[:: len(H) + 1] = H.diagonal() * (1 + ROUNDING) + (H.diagonal() == 0)
-    _, solution, failed = dposv(H.T, b, lower=True)
-    return np.linalg.lstsq(H, b)[0] if failed else solution  # rounding made H indefinite
+    try:
+        R = np.linalg.cholesky(damp(H).T).T
+    except np.linalg.LinAlgError:  # rounding made H indefinite
+        return np.linalg.lstsq(H, b)[0]
+    return dtrsv(R, dtrsv(R, b, trans=True))

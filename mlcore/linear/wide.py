@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import issparse
 from scipy.sparse.linalg import LinearOperator, cg
 
-from mlcore.linear.newton_method import Point, solve_damped, solve_hessian, weighted_gram
+from mlcore.linear.newton_method import Point, damp, solve_damped, solve_hessian, weighted_gram
 from mlcore.validation import Array
 
 LARGEST = 1000
@@ -75,7 +75,7 @@ class LBFGS:
     def __call__(self, X: Array, here: Point, ridge: Array, gradient: Array) -> Array:
         if self.calls in (0, 8, 64, 512):
             H = weighted_gram(X, here.terms.curvature.reshape(len(X), -1).mean(axis=1))
-            self.inverse = solve_damped(H + np.diagflat(ridge), np.eye(len(H)))
+            self.inverse = np.linalg.inv(damp(H + np.diagflat(ridge)))
         self.calls += 1
         self.visited.append(np.array([here.beta, gradient]))
         changes = np.diff(self.visited, axis=0)  # each step s changed the gradient by u
