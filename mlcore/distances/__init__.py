@@ -2,8 +2,7 @@
 
 from mlcore.distances.definitions import check_metric, mahalanobis, minkov_dm, minkowski, vdm
 from mlcore.distances.matrices import blocks, pairwise, squared_euclidean, squared_norms
-from mlcore.distances.prototypes import nearest_prototype
-from mlcore.distances.search import nearest, pairs_within
+from mlcore.distances.search import nearest, nearest_prototype, pairs_within
 
 __all__ = ["check_metric", "mahalanobis", "minkov_dm", "minkowski", "vdm"]  # two samples
 __all__ += ["blocks", "pairwise", "squared_euclidean", "squared_norms"]  # two tables

@@ -7,7 +7,7 @@ from scipy.spatial import KDTree
 from mlcore.distances.kdtree import nearest_by_tree
 from mlcore.distances.matrices import pairwise
 from mlcore.indexing import batches
-from mlcore.scaling import TINY
+from mlcore.scaling import TINY, check_squares
 from mlcore.ties import TIE
 from mlcore.validation import Array
 
@@ -72,6 +72,20 @@ def nearest(
     if not np.isfinite(distances).all():
         raise ValueError("The distances overflow. Rescale X, or lower p.")
     return distances, indices
+
+
+def nearest_prototype(X: Array, prototypes: Array) -> tuple[Array, Array]:
+    """For each row of X (m, d): the index of its nearest prototype, and the squared distance.
+
+    Distances that agree to ten digits are tied, and the first prototype wins.
+
+    >>> nearest_prototype(np.array([[1.0], [5.0]]), np.array([[0.0], [2.0]]))
+    (array([0, 1]), array([1., 9.]))
+    """
+    distances, indices = nearest(prototypes, X)
+    squares = distances[:, 0] ** 2
+    check_squares(squares.max(initial=0), distances, np.zeros(1))
+    return indices[:, 0], squares
 
 
 def pairs_within(X: Array, radius: float, p: float = 2) -> Array:
