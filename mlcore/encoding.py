@@ -2,12 +2,10 @@
 
 from dataclasses import dataclass
 from datetime import date, time, timedelta
-from math import isnan
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numba import njit
 from pandas.api.types import infer_dtype, is_integer, is_list_like
 from sklearn.base import clone
 from sklearn.utils import Tags
@@ -124,8 +122,6 @@ def encode(estimator: Any, X: Any, *, reset: bool, grow: bool = False) -> Array:
     numbers = table.to_numpy(np.float64, na_value=np.nan) if numeric and framed else table
     if numeric and not record.discrete.any() and np.isfinite(numbers).all():
         matrix = numbers.astype(np.float64, copy=False)
-    elif kinds <= set("iu") and record.discrete.all() and 0 <= numbers.min() <= numbers.max() < 256:
-        matrix = _encode_bytes(numbers.astype(np.uint8, order="C"), record, grow)
     else:
         matrix = np.empty(table.shape, order="F")
         columns = [column.values for _, column in table.items()] if framed else table.T
@@ -186,28 +182,6 @@ def _declared(features: Any, names: list[Any]) -> Array:
             f"with {len(names)} entries, one for each column; got {features!r}."
         )
     return np.array(listed)
-
-
-def _encode_bytes(table: Array, record: Encoding, grow: bool) -> Array:
-    """Discrete columns of small integers, such as pixels: a look-up table is far faster."""
-    lookup = np.empty((table.shape[1], 256))
-    for j, first in enumerate(_first_rows(table)):
-        values = table[np.sort(first[first < len(table)]), j]
-        lookup[j, values] = codes = _codes(values.tolist(), record.categories[j], grow)
-        if all(map(isnan, codes)):  # refused, if the column is long
-            _encode_column(table[:, j], record, j, undecided=False, grow=False, declared=True)
-    return lookup.take(table + np.arange(0, lookup.size, 256))
-
-
-@njit(cache=True)
-def _first_rows(table: Array) -> Array:
-    """The first row in which each column holds each value, or m if it never does."""
-    m, d = table.shape
-    first = np.full((d, 256), m)
-    for i in range(m - 1, -1, -1):
-        for j in range(d):
-            first[j, table[i, j]] = i
-    return first
 
 
 def _encode_column(
