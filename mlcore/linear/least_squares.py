@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import qr
-from scipy.linalg.lapack import dpocon, dpotrf, dpotrs
+from scipy.linalg.lapack import dpocon, dpotrs
 from sklearn.base import RegressorMixin
 
 from mlcore.base import Estimator
@@ -35,8 +35,11 @@ def cholesky(A: Array) -> Array | None:
     The condition number is that of A scaled to a unit diagonal, so units do not count.
     """
     scale = np.sqrt(A.diagonal())
-    R, failed = dpotrf(A)
-    if failed or not TINY < scale.min() <= scale.max() < np.inf:
+    if not TINY < scale.min() <= scale.max() < np.inf:
+        return None
+    try:
+        R = np.linalg.cholesky(A).T  # NumPy made A: see `solve_damped`
+    except np.linalg.LinAlgError:
         return None
     size = (np.abs(A) @ (1 / scale) / scale).max()
     return R if dpocon(R / scale, size)[0] > 1e-8 else None

@@ -32,7 +32,8 @@ def solve_by_rows(X: Array, curvature: Array, ridge: float, gradient: Array) -> 
     Measured from their weighted mean, the rows give separate equations for w and for the bias.
     """
     mean = curvature @ X[:, :-1] / curvature.sum()
-    A = (X[:, :-1] - mean) * np.sqrt(curvature)[:, None]
+    A = X[:, :-1] - mean
+    A *= np.sqrt(curvature)[:, None]
     target = gradient[:-1] - gradient[-1] * mean
     step = (target - A.T @ solve_damped(A @ A.T + ridge * np.eye(len(A)), A @ target)) / ridge
     return np.append(step, gradient[-1] / curvature.sum() - mean @ step)
