@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcore.scaling import centre
-from mlcore.svm.dual import MEGABYTE, WHOLE, Dual
+from mlcore.svm.dual import Dual
 from mlcore.svm.machine import Machine
 from mlcore.svm.smo import bias
 from mlcore.validation import Array, check_features, check_fitted, check_number, class_weights
@@ -35,8 +35,7 @@ class SVC(Machine, Dual):
     tol : float, default=1e-3
         The largest violation of the KKT conditions that is accepted.
     cache_size : float, default=200
-        The megabytes of kernel values to keep, in each of the two stores: within the classes, and
-        for the pair at hand.
+        The megabytes of kernel values to keep for the pair of classes at hand.
     max_iter : int, default=-1
         The most steps; −1 allows 10,000 and another 2,000 for each row.
     newton : bool, default=True
@@ -94,12 +93,9 @@ class SVC(Machine, Dual):
         weights = class_weights(self.class_weight, self.classes_, codes)
         check_number("Every class_weight", weights.min(), above=0)
         self.class_weight_ = weights[[rows[0] for rows in members]]
-        # Every pair that a class is in needs the kernel values within that class.
-        most = min(WHOLE / 2, self.cache_size * MEGABYTE / len(X)) * (self.kernel != "linear")
-        within = [self.kernel_(X[rows]) if len(rows) < most else None for rows in members]
         betas = np.zeros((len(members), len(X)))  # [c, i]: βᵢ against class c
         self._weights = []
-        for a, b, (beta, w) in self._fit_pairs(partial(self._solve, X, members, within)):
+        for a, b, (beta, w) in self._fit_pairs(partial(self._solve, X, members)):
             betas[b, members[a]], betas[a, members[b]] = beta
             self._weights += w
         used = np.count_nonzero(betas, axis=0) > 0
@@ -110,7 +106,7 @@ class SVC(Machine, Dual):
         self.n_support_ = np.array([len(own) for own in self._members])
         return self
 
-    def _solve(self, X: Array, members: list[Array], within: list, a: int, b: int) -> tuple:
+    def _solve(self, X: Array, members: list[Array], a: int, b: int) -> tuple:
         # The class seen first is made +1, so that the solver's path ignores the classes' names.
         sign = 1 if members[b][0] < members[a][0] else -1
         plus, minus = (b, a)[::sign]
@@ -122,21 +118,13 @@ class SVC(Machine, Dual):
         beta = np.zeros(len(X))
         bound = self.C * r * self.class_weight_[np.where(r > 0, plus, minus)]
         state = r, beta, np.minimum(bound, 0), np.maximum(bound, 0)
-        matrix = partial(self._matrix, X, within[plus], within[minus])
         path: list[Array] = []
         record = self.record and len(members) == 2
         watch = (lambda beta: path.append(np.bincount(rows, np.abs(beta)))) if record else None
-        taken, converged = self._maximise(X, state, matrix, watch)
+        taken, converged = self._maximise(X, state, partial(self.kernel_, X), watch)
         w = [sign * beta @ X] if self.kernel == "linear" else []
         intercept = sign * bias(*state) - sum(each @ origin for each in w)
         return ((sign * beta[n:], sign * beta[:n])[::sign], w), intercept, taken, converged, path
-
-    def _matrix(self, X: Array, first: Array | None, second: Array | None) -> Array:
-        """The kernel matrix of two classes, from those within each if they are known."""
-        if first is None or second is None:
-            return np.ascontiguousarray(self.kernel_(X))
-        across = self.kernel_(X[: len(first)], X[len(first) :])
-        return np.ascontiguousarray(np.block([[first, across], [across.T, second]]))
 
     def _pair_sums(self, K: Array) -> Array:
         """Σᵢ βᵢKᵢ for each pair of classes. K (s, m) has a row for each support vector → (m, L)"""
