@@ -11,6 +11,7 @@ from mlcore.notebook.page import DISPLAY
 
 ROOT = Path(__file__).resolve().parent.parent
 NAMED = re.compile(r"<!-- name: (.+?) -->\n\$\$[^$]*\$\$ *\(([\w:.-]+)\)")
+SLIDE_MARK = re.compile(r"^<!-- (slide|question|sheet):(.*?)-->\n*", re.M | re.S)
 MARKED = re.compile(
     r"^(?:✓ (\S+): \d+ steps? holds? as typeset|◇ (\S+): a copy in Python holds)$", re.M
 )
@@ -36,7 +37,8 @@ def cells(notebook: NotebookNode, kind: str) -> list[NotebookNode]:
 
 
 def prose(notebook: NotebookNode) -> str:
-    return "\n\n".join(cell.source for cell in cells(notebook, "markdown"))
+    """The Markdown, without the marks for slides and sheets."""
+    return "\n\n".join(SLIDE_MARK.sub("", cell.source) for cell in cells(notebook, "markdown"))
 
 
 def title(notebook: NotebookNode) -> str:

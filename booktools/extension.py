@@ -49,6 +49,7 @@ def setup(app: Sphinx) -> None:
     app.setup_extension("booktools.drills")
     app.setup_extension("booktools.handles")
     app.setup_extension("booktools.labs")
+    app.setup_extension("booktools.slides.extension")
     app.connect("config-inited", configure_site)
     app.connect("config-inited", configure_latex)
     app.connect("builder-inited", prepare_site)

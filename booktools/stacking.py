@@ -25,7 +25,7 @@ def _outer_tokens(tex: str) -> Iterator[re.Match[str]]:
         depth -= token[0] in ("}", r"\right") or token[0].startswith(r"\end")
 
 
-def _split(tex: str, *marks: str) -> list[str]:
+def split(tex: str, *marks: str) -> list[str]:
     cuts = [token.span() for token in _outer_tokens(tex) if token[0].split("[")[0] in marks]
     starts, ends = [0, *(end for _, end in cuts)], [*(start for start, _ in cuts), len(tex)]
     return [tex[start:end] for start, end in zip(starts, ends, strict=True)]
@@ -81,11 +81,11 @@ def stacked(tex: str, limit: float) -> str:
     if whole := re.fullmatch(r"\\begin\{(aligned|gathered)\}(.*)\\end\{\1\}", body, re.S):
         body = whole[2]
     lines: list[str] = []
-    for row in _split(body, "\\\\"):
-        mathematics, *reasons = _split(row, "&&")
-        cells = _split(mathematics, "&")  # left, right, left, right, …
+    for row in split(body, "\\\\"):
+        mathematics, *reasons = split(row, "&&")
+        cells = split(mathematics, "&")  # left, right, left, right, …
         for n in range(0, len(cells), 2):
-            for statement in _split("".join(cells[n : n + 2]), r"\qquad"):
+            for statement in split("".join(cells[n : n + 2]), r"\qquad"):
                 lines += _wrapped(statement.strip(), limit) if statement.strip() else []
         for reason in reasons:
             lines[-1] += REASON.replace("…", reason)

@@ -1,0 +1,45 @@
+"""Gather a chapter's revision sheet: what its marks put in each part, and its terms."""
+
+import re
+from collections.abc import Iterator
+
+from booktools.chapters import prose
+from booktools.slides.exhibits import exhibits
+from booktools.slides.marks import Mark, at
+from booktools.slides.page import Page
+from booktools.slides.prose import inline
+
+COLUMN = 28.0
+"""Ems of formula that fit a printed column."""
+TERM = re.compile(r"\*\*([^*\n]+)\*\* ?[(（]([^()（）\n]+)[)）]")
+CHINESE = re.compile("[\u4e00-\u9fff]")
+
+
+def _pieces(page: Page, mark: Mark) -> Iterator[str]:
+    if mark.headline:
+        yield f"<h3>{inline(mark.headline, page.numbers)}</h3>"
+    for key, text in mark.items:
+        if key == "show":
+            yield from (str(each.tag) for each in exhibits(page, text, COLUMN))
+        else:
+            yield f'<p class="line">{inline(text, page.numbers)}</p>'
+
+
+def part(page: Page, marks: list[Mark], name: str) -> list[str]:
+    """The HTML of one part of the sheet."""
+    pieces: list[str] = []
+    for mark in marks:
+        if mark.kind == "sheet" and mark.part == name:
+            with at(mark.place):
+                pieces += _pieces(page, mark)
+    return pieces
+
+
+def terms(page: Page) -> list[tuple[str, str]]:
+    """Each term that the chapter sets in bold, with its name in the other language."""
+    pairs = {
+        other: term
+        for term, other in TERM.findall(prose(page.notebook))
+        if bool(CHINESE.search(term)) != bool(CHINESE.search(other))
+    }
+    return [(inline(a, page.numbers), inline(b, page.numbers)) for b, a in pairs.items()]
