@@ -13,7 +13,7 @@ from booktools.chapters import ROOT, notebooks
 from booktools.slides import pacing
 from booktools.slides.marks import MarkError, read_marks
 from booktools.slides.page import Page, numbers_in
-from booktools.slides.writing import Edition, folders, write, write_assets
+from booktools.slides.writing import Site, folders, write, write_assets
 
 SITE = ROOT / "_build" / "html"
 
@@ -28,7 +28,7 @@ def main(chapter: str) -> int:
         raise MarkError(f"There is no {built}. Run `make preview CH={chapter}` first.")
     page, marks = Page(source, built, numbers_in(built.parent)), read_marks(source)
     write_assets(SITE)
-    write(page, marks, Edition(SITE, yaml.safe_load((ROOT / "_config.yml").read_bytes())["title"]))
+    write(page, marks, Site(SITE, yaml.safe_load((ROOT / "_config.yml").read_bytes())["title"]))
 
     slides = [mark for mark in marks if mark.kind != "sheet"]
     lecture = [mark for mark in slides if not page.sections[mark.section].beyond]

@@ -8,10 +8,11 @@ from sphinx.application import Sphinx
 from sphinx.errors import ExtensionError
 
 from booktools.chapters import SLIDE_MARK
+from booktools.editions import way_to_twin
 from booktools.preview import is_skipped
 from booktools.slides.marks import Mark, MarkError, read_marks
 from booktools.slides.page import Page, numbers_in
-from booktools.slides.writing import Edition, folders, words, write, write_assets
+from booktools.slides.writing import Site, folders, words, write, write_assets
 
 
 def strip_marks(app: Sphinx, docname: str, source: list[str]) -> None:
@@ -20,7 +21,7 @@ def strip_marks(app: Sphinx, docname: str, source: list[str]) -> None:
         for cell in notebook["cells"]:
             if cell["cell_type"] == "markdown":
                 cell["source"] = SLIDE_MARK.sub("", "".join(cell["source"]))
-        source[0] = json.dumps(notebook)
+        source[0] = json.dumps(notebook, ensure_ascii=False)
 
 
 def _marks(app: Sphinx, docname: str) -> list[Mark]:
@@ -41,16 +42,11 @@ def add_links(app: Sphinx, name: str, template: str, context: dict[str, Any], _:
         context["body"] = context["body"].replace("</h1>", f"</h1>{line}", 1)
 
 
-def twin(app: Sphinx) -> str:
-    """The way from this edition's root to the other language's."""
-    return ""
-
-
 def write_all(app: Sphinx, failure: Exception | None) -> None:
     if failure or app.builder.format != "html":
         return
     site = Path(app.outdir)
-    edition = Edition(site, app.config.html_title, app.config.language, twin(app))
+    edition = Site(site, app.config.html_title, app.config.language, way_to_twin(app))
     write_assets(site)
     numbers = numbers_in(site / "lectures")
     for name in sorted(app.env.all_docs):

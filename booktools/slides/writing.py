@@ -24,8 +24,8 @@ TEMPLATES = Environment(
 )
 
 
-class Edition(NamedTuple):
-    site: Path
+class Site(NamedTuple):
+    folder: Path
     book: str
     language: str = "en"
     twin: str = ""  # the way from this edition's root to the other's, if there is one
@@ -69,7 +69,7 @@ def write_assets(site: Path) -> None:
     shutil.copy(fonts / "LICENSE", static / "source-sans-pro-LICENSE")
 
 
-def write(page: Page, marks: list[Mark], edition: Edition) -> None:
+def write(page: Page, marks: list[Mark], edition: Site) -> None:
     lecture, extras = (list(deck.slides(page, marks, beyond)) for beyond in (False, True))
     content = {
         "edition": edition,
@@ -77,7 +77,7 @@ def write(page: Page, marks: list[Mark], edition: Edition) -> None:
         "page": page,
         "file": f"{page.source.stem}.html",
         "folders": folders(marks),
-        "handles": (edition.site / "_static" / "handle.js").exists(),
+        "handles": (edition.folder / "_static" / "handle.js").exists(),
         "lecture": lecture,
         "extras": extras,
         "parts": {name: sheet.part(page, marks, name) for name in PARTS},
@@ -85,5 +85,5 @@ def write(page: Page, marks: list[Mark], edition: Edition) -> None:
     }
     for folder in folders(marks):
         html = TEMPLATES.get_template(f"{folder}.html").render(content, folder=folder)
-        (edition.site / folder).mkdir(exist_ok=True)
-        (edition.site / folder / f"{page.source.stem}.html").write_text(html, "utf-8")
+        (edition.folder / folder).mkdir(exist_ok=True)
+        (edition.folder / folder / f"{page.source.stem}.html").write_text(html, "utf-8")

@@ -30,7 +30,8 @@ MEASURE = """() => [...document.querySelectorAll('.frame')].map(frame => {
         formula: type('.formula:not(.narrow)'),
         table: type('td'),
         listing: type('pre'),
-        figure: Math.min(99, ...all('figure img[height]').map(scale)),
+        figure: Math.min(99, ...all('figure img[height]').map(scale),
+                         ...all('.handle').map(e => e.style.getPropertyValue('--scale'))),
     };
 })"""
 SHEET = """() => {

@@ -16,6 +16,11 @@
     for (const frame of full) frame.style.setProperty("--room", tenths / 10);
   }
 
+  for (const board of deck.querySelectorAll(".handle")) {
+    const { clientWidth, clientHeight } = board.parentElement;
+    board.style.setProperty("--scale", Math.min(clientWidth / board.offsetWidth, clientHeight / board.offsetHeight));
+  }
+
   // The speaker's view shows the deck in small frames, which it calls receivers.
   const phone = matchMedia("(max-width: 600px) and (orientation: portrait)").matches && !asked.has("receiver");
   if (phone || asked.has("print-pdf")) {
