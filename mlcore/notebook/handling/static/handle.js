@@ -113,7 +113,7 @@
           const [x0, y0] = where(j);
           const cost = ([x, y]) => {
             const ahead = (x - x0) * u + (y - y0) * v, aside = Math.abs((x - x0) * v - (y - y0) * u);
-            return ahead > 0 ? ahead + 2 * aside : Infinity;
+            return ahead > 0 && aside <= ahead ? ahead + aside : Infinity; // within 45° of the arrow
           };
           move(j, cost, n === 0);
         }
