@@ -54,6 +54,7 @@ def expect_street(figure, x, y):
 @pytest.mark.parametrize("scale", [1, 1.3])
 def test_the_mouse_moves_a_sample_and_one_undo_takes_the_drag_back(reader, scale):
     figure = figure_on(reader(SVM))
+    expect(figure.locator("..")).to_have_css("background-color", "rgba(0, 0, 0, 0)")  # no frame
     figure.evaluate(f"e => e.style.transform = 'scale({scale})'")  # as on a slide
     drag(figure, STREET, (2, 1), (4.5, -0.3))
     expect(figure.get_by_role("slider")).to_have_attribute("aria-valuetext", "(4.5, −0.3)")

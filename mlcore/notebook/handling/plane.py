@@ -1,5 +1,6 @@
 """A pair of axes with equal scales, for a scene to be drawn in."""
 
+import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from mlcore.notebook.handling.marks import Lines, Mark, Point, Text
@@ -27,8 +28,8 @@ class Plane:
         outside = (-9, -9), (w + 9, -9), (w + 9, h + 9), (-9, h + 9), (-9, -9)
         inside = (left, top), (left, low), (right, low), (right, top), (left, top)
         ticks = MaxNLocator(8, steps=[1, 2, 5, 10]).tick_values
-        across = {self.pixel(x, y0)[0]: x for x in ticks(x0, x1).round(9) if x0 <= x <= x1}
-        up = {self.pixel(x0, y)[1]: y for y in ticks(y0, y1).round(9) if y0 <= y <= y1}
+        across = {self.pixel(x, y0)[0]: x for x in np.round(ticks(x0, x1), 9) if x0 <= x <= x1}
+        up = {self.pixel(x0, y)[1]: y for y in np.round(ticks(y0, y1), 9) if y0 <= y <= y1}
         strokes = [((x, low), (x, low + 4)) for x in across] + [
             ((left - 4, y), (left, y)) for y in up
         ]
