@@ -28,8 +28,10 @@ def tr(english: str, /, **fields: Any) -> str:
     r"""A message in the language in use, with its fields filled in. TeX keeps its own braces.
 
     >>> with using_language("zh"):
-    ...     tr("Try {name}:", name="色泽"), tr("Try {name}:", name="$x_1$")
-    ('考察属性色泽：', '考察属性 $x_1$：')
+    ...     tr("the mean of {name}: {working}", name="密度", working="$0.5$")
+    ...     tr("the mean of {name}: {working}", name="$x_1$", working="$0.5$")
+    '密度的均值：$0.5$'
+    '$x_1$ 的均值：$0.5$'
     """
     sentence = chinese().get(english, english) if get_language() == "zh" else english
     return spaced(

@@ -1,8 +1,10 @@
 """The drills, in a book of two short pages that is opened as files."""
 
+import re
 import shutil
 
 import pytest
+import yaml
 from sphinx.cmd.build import build_main
 
 from booktools.chapters import ROOT, notebooks
@@ -28,6 +30,18 @@ TYPED = [
         "٣",
         "=1/4",
     ],
+    *[
+        "是",
+        "否。",
+        " 否",
+        "色泽",
+        "敲声",
+        "ＹＥＳ",
+        "０。２５",
+        "－０，５",
+        "５０％",
+        "constructor",
+    ],
     *["YES", "no", "Colour", "sound", "5.", "1/-2", "\u30001\u00a0"],
 ]
 MARK = """(form, answers) => answers.map((answer) => {
@@ -38,12 +52,13 @@ MARK = """(form, answers) => answers.map((answer) => {
 })"""
 
 
-@pytest.fixture(scope="module")
-def book(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("book")
+def built(folder, language):
     (folder / "lectures").mkdir()
     for name in ("_config.yml", "lectures/references.bib"):
         shutil.copy(ROOT / name, folder / name)
+    config = yaml.safe_load((folder / "_config.yml").read_text("utf-8"))
+    config["sphinx"]["config"]["language"] = language
+    (folder / "_config.yml").write_text(yaml.safe_dump(config), "utf-8")
     (folder / "index.md").write_text("# Front\n")
     for name in CHAPTERS:
         (folder / f"lectures/{name}.md").write_text("# Chapter\n\n## Summary\n\nWords.\n")
@@ -54,9 +69,20 @@ def book(tmp_path_factory):
     return folder
 
 
+@pytest.fixture(scope="module")
+def book(tmp_path_factory):
+    return built(tmp_path_factory.mktemp("book"), "en")
+
+
+@pytest.fixture(scope="module")
+def chinese_book(tmp_path_factory):
+    return built(tmp_path_factory.mktemp("zh"), "zh_CN")
+
+
 @pytest.fixture
-def chapter(book, window):
-    def opened(name):
+def chapter(request, window):
+    def opened(name, language="en"):
+        book = request.getfixturevalue("book" if language == "en" else "chinese_book")
         page = window(390)
         assert visit(page, (book / "_build/html").as_uri() + "/", f"lectures/{name}.html") == []
         return page
@@ -96,15 +122,16 @@ def test_a_problem_is_fetched_only_when_it_is_opened(chapter):
 
 
 @pytest.mark.browser
+@pytest.mark.parametrize("language", ["en", "zh"])
 @pytest.mark.parametrize("name", CHAPTERS)
-def test_the_page_marks_as_the_package_does_and_fits_a_phone(chapter, name):
-    page = chapter(name)
+def test_the_page_marks_as_the_package_does_and_fits_a_phone(chapter, name, language):
+    page = chapter(name, language)
     for topic in topics_of(f"lectures/{name}"):
         fold = page.locator(f".drill[data-topic={topic}]")
         fold.locator("summary").click()
         for seed in [*SEEDS, SEEDS[0]]:
-            fold.get_by_text(f'"{topic}", {seed})').wait_for()
-            posed = problem(topic, seed)
+            fold.get_by_text(f'"{topic}", {seed}' + (")" if language == "en" else ",")).wait_for()
+            posed = problem(topic, seed, language=language)
             typed = list(TYPED)
             for part in posed.parts.values():
                 for value in [] if part.options else [part.answer, *part.slips.values()]:
@@ -121,4 +148,17 @@ def test_the_page_marks_as_the_package_does_and_fits_a_phone(chapter, name):
             assert page.evaluate("document.documentElement.scrollWidth") <= 390
             assert fold.evaluate("fold => fold.scrollWidth <= fold.clientWidth")
             assert page.evaluate(RAW_TEX) == []
-            fold.get_by_text("Another one").click()
+            fold.locator("[type=button]").click()
+
+
+@pytest.mark.browser
+def test_the_chinese_drills_show_no_english(chapter):
+    page = chapter("06_decision_trees", "zh")
+    page.get_by_text("信息增益").click()
+    page.locator(".drill input").first.fill("？")
+    page.get_by_role("button", name="批改").click()
+    page.get_by_text("查看解题过程").click()
+    section = page.locator("section.drills")
+    section.locator("code, .math").evaluate_all("all => all.forEach((each) => each.remove())")
+    assert "无法识别" in section.inner_text()
+    assert re.findall("[A-Za-z]{2,}", section.inner_text()) == []

@@ -59,6 +59,14 @@ def test_a_right_and_a_wrong_submission(tmp_path):
     assert before == {path: path.read_bytes() for path in tmp_path.rglob("*.ipynb")}
 
 
+def test_a_chinese_copy_earns_the_same_points_and_a_note_of_one_sentence(tmp_path):
+    notebook = submit(tmp_path / "in/7.ipynb", (" - radius for", " for"))
+    notebook.cells.insert(0, new_code_cell("from mlcore.language import *; set_language('zh')"))
+    nbformat.write(notebook, tmp_path / "in/7.ipynb")
+    row = marks(tmp_path)["7"]
+    assert (points(row), row["note"]) == ([1, 1, 1, 0, 3], "answer 有错。")
+
+
 def test_an_endless_step_loses_only_its_own_point(tmp_path):
     submit(
         tmp_path / "in/7.ipynb", ("covered |= inside(centre, radius, own)", "print(covers.pop())")

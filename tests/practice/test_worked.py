@@ -323,39 +323,39 @@ def test_a_tie_over_a_query_is_pointed_out_and_only_then(model, between):
     assert not worked(model, X, y, query=[0.2]).has_tie
 
 
-@pytest.mark.parametrize(
-    ("model", "data", "options", "remark"),
-    [
-        (AdaBoostClassifier(), (np.c_[:4], [0, 0, 1, 1]), {}, "more say than all before"),
-        (AdaBoostClassifier(), ([[1]] * 3, [0, 1, 1]), {}, "no stump beats chance"),
-        (AdaBoostClassifier(), (np.c_[:3], [0, 1, 0]), {}, "after 6 of the model's 50 rounds"),
-        (KMeans(2, init=[[0], [1]], max_iter=1), (np.c_[[0, 1, 2, 9]],), {}, "We stop here"),
-        (KMeans(2, init=[[0], [99]]), (np.c_[:3],), {}, "has no row, so it starts again"),
-        (GaussianMixture(2, means_init=[[0], [9]]), (np.c_[[0, 0, 8, 9]],), {}, "collapsed"),
-        (
-            NaiveBayes(alpha=0),
-            (np.c_[["a", "b"], ["c", "d"]], [0, 1]),
-            {"query": ["a", "d"]},
-            "Every product is 0",
-        ),
-        (NaiveBayes(), (np.c_[[1, 1, 2, 3], [5] * 4], [0, 0, 1, 1]), {"query": [2, 5]}, "borrows"),
-        (
-            KNeighborsClassifier(2, weights="distance"),
-            (np.c_[:2], [0, 1]),
-            {"query": [0]},
-            "vote alone",
-        ),
-        (SVC(0.01, kernel="linear"), (np.c_[:2], [0, 1]), {}, "No support vector is free"),
-        (paired_t_test, ([1, 2], [1, 2]), {}, "do not vary"),
-        (
-            LogisticRegression(C=np.inf),
-            ([[-8, 6], [-5, 4], [-5, 3], [6, -26], [12, -2]], [0, 0, 1, 1, 1]),
-            {"steps": 5},
-            r"halved to $\eta = 1/2$",
-        ),
-        (confusion_matrix, ([0, 1], [0, 0]), {}, "$P$ has no value"),
-    ],
-)
+SPECIAL = [
+    (AdaBoostClassifier(), (np.c_[:4], [0, 0, 1, 1]), {}, "more say than all before"),
+    (AdaBoostClassifier(), ([[1]] * 3, [0, 1, 1]), {}, "no stump beats chance"),
+    (AdaBoostClassifier(), (np.c_[:3], [0, 1, 0]), {}, "after 6 of the model's 50 rounds"),
+    (KMeans(2, init=[[0], [1]], max_iter=1), (np.c_[[0, 1, 2, 9]],), {}, "We stop here"),
+    (KMeans(2, init=[[0], [99]]), (np.c_[:3],), {}, "has no row, so it starts again"),
+    (GaussianMixture(2, means_init=[[0], [9]]), (np.c_[[0, 0, 8, 9]],), {}, "collapsed"),
+    (
+        NaiveBayes(alpha=0),
+        (np.c_[["a", "b"], ["c", "d"]], [0, 1]),
+        {"query": ["a", "d"]},
+        "Every product is 0",
+    ),
+    (NaiveBayes(), (np.c_[[1, 1, 2, 3], [5] * 4], [0, 0, 1, 1]), {"query": [2, 5]}, "borrows"),
+    (
+        KNeighborsClassifier(2, weights="distance"),
+        (np.c_[:2], [0, 1]),
+        {"query": [0]},
+        "vote alone",
+    ),
+    (SVC(0.01, kernel="linear"), (np.c_[:2], [0, 1]), {}, "No support vector is free"),
+    (paired_t_test, ([1, 2], [1, 2]), {}, "do not vary"),
+    (
+        LogisticRegression(C=np.inf),
+        ([[-8, 6], [-5, 4], [-5, 3], [6, -26], [12, -2]], [0, 0, 1, 1, 1]),
+        {"steps": 5},
+        r"halved to $\eta = 1/2$",
+    ),
+    (confusion_matrix, ([0, 1], [0, 0]), {}, "$P$ has no value"),
+]
+
+
+@pytest.mark.parametrize(("model", "data", "options", "remark"), SPECIAL)
 def test_a_special_case_is_explained(model, data, options, remark):
     working = worked(model, *data, **options)
     assert remark in str(working)
@@ -403,6 +403,16 @@ LINE, TWO = np.c_[:4], [0, 0, 1, 1]
 def test_what_cannot_be_worked_by_hand_is_refused_with_the_reason(model, data, options, message):
     with pytest.raises(ValueError, match=message):
         worked(model, *data, **options)
+
+
+def test_the_limits_hold_for_a_table_that_is_given_by_name():
+    with pytest.raises(ValueError, match=r"31 rows .* limit is 30"):
+        worked(PCA(), X=np.c_[:31])
+
+
+def test_the_t_test_tells_apart_two_columns_of_one_name():
+    a, b = pd.Series([7, 8, 9], name="score"), pd.Series([1, 2, 4], name="score")
+    assert "so A scores significantly higher" in str(worked(paired_t_test, a, b))
 
 
 def test_a_wrong_call_is_told_what_the_working_takes():

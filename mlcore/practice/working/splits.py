@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from mlcore.encoding import encode
-from mlcore.practice.words import in_turn, tr
+from mlcore.practice.words import tr
 from mlcore.practice.working.board import either, in_full, labelled, text
 from mlcore.practice.working.tables import check_scale, column_names, require
 from mlcore.tree import attribute_scores
@@ -71,7 +71,8 @@ def paths(model: Any, X: Any) -> list[str]:
     """For each node, all the answers that lead to it, as Markdown."""
     found = [tr("the root")]
     for parent, answer in zip(model.tree_.parent[1:], branches(model, X)[1:], strict=True):
-        found.append(in_turn([found[parent], answer]) if parent else answer)
+        path = tr("{path}, {answer}", path=found[parent], answer=answer)
+        found.append(path if parent else answer)
     return found
 
 
