@@ -70,7 +70,8 @@ def _in_formulas(text: str) -> Iterator[Span]:
             if TEXT.search(reason[1]):
                 yield Span(*reason.span(1), "reason")
         for words in TEXT.finditer(without_reasons, *formula.span(1)):
-            if not text.endswith(("_", "^", "_{", "^{"), 0, words.start()):
+            script = text.endswith(("_", "^", "_{", "^{"), 0, words.start())
+            if not script or r"\underbrace" in formula[1]:  # whose label is written as one
                 yield Span(*words.span(1), "formula")
 
 
