@@ -28,7 +28,7 @@ class Anchor(NamedTuple):
     text: int  # which of the page's texts has the heading
 
 
-def _headings(texts: list[str]) -> Iterator[tuple[int, int, str]]:
+def headings(texts: list[str]) -> Iterator[tuple[int, int, str]]:
     """Each heading's text and line, by their numbers, and its Markdown."""
     for n, text in enumerate(texts):
         tokens = BLOCKS.parse(text) if "#" in text else []
@@ -47,7 +47,7 @@ def _unused(name: str, used: set[str]) -> str:
 def anchors(english: list[str]) -> list[Anchor]:
     """The anchors of a page, which is given as the Markdown of its cells."""
     found: list[Anchor] = []
-    for n, _, heading in _headings(english):
+    for n, _, heading in headings(english):
         parts = INLINE.parseInline(heading)[0].children or []
         name = nodes.make_id("".join(part.content for part in parts)) or "section"
         slug = default_slugify("".join(p.content for p in parts if p.type != "math_inline"))
@@ -59,7 +59,7 @@ def anchors(english: list[str]) -> list[Anchor]:
 def noted(texts: list[str], english: list[str]) -> list[str]:
     """The texts with a note after each heading, which `NameSections` reads and removes."""
     lines = [text.split("\n") for text in texts]
-    for (n, line, _), anchor in zip(_headings(texts), anchors(english), strict=True):
+    for (n, line, _), anchor in zip(headings(texts), anchors(english), strict=True):
         lines[n][line] += f"<!--anchor {anchor.id} {anchor.slug}-->"
     return ["\n".join(each) for each in lines]
 

@@ -8,24 +8,56 @@ from pathlib import Path
 
 import nbformat
 import yaml
+from nbformat import NotebookNode
 
-from booktools.anchors import anchors, markdown_cells, texts_of
+from booktools.anchors import Anchor, anchors, headings, markdown_cells, texts_of
 from booktools.chapters import ROOT
 from booktools.editions import CHINESE
 from booktools.labs import students_copy
 from booktools.translation import pages, site
 
 BIBLIOGRAPHY = pages.LECTURES / "references.bib"
-SECTION_LINK = re.compile(r"\]\((\w+\.ipynb)?#([^)\s]+)\)")
+SECTION_LINK = re.compile(r"\]\((\w+\.\w+)?#([^)\s]+)\)")
+
+
+def _texts(page: NotebookNode | str) -> list[str]:
+    return [page] if isinstance(page, str) else texts_of(page)
+
+
+@cache
+def _english(name: str) -> NotebookNode | str:
+    path = pages.LECTURES / name
+    return json.loads(path.read_bytes()) if path.suffix == ".ipynb" else path.read_text("utf-8")
+
+
+@cache
+def _anchors(name: str) -> list[Anchor]:
+    return anchors(_texts(_english(name))) if (pages.LECTURES / name).is_file() else []
 
 
 def _translated() -> Iterator[tuple[Path, str]]:
-    """Each file's path within lectures/, and its text."""
+    """Each file's path within lectures/, and its text. A link with no words gets its heading's."""
+    book = {path.relative_to(pages.LECTURES): pages.translated(path) for path in pages.sources()}
+    titles = {
+        (path.as_posix(), anchor.slug): heading
+        for path, page in book.items()
+        for anchor, (*_, heading) in zip(_anchors(str(path)), headings(_texts(page)), strict=True)
+    }
+
+    def worded(text: str, name: str) -> str:
+        def link(found: re.Match[str]) -> str:
+            return f"[{titles.get((found[1] or name, found[2]), '')}{found[0][1:]}"
+
+        return re.sub(rf"\[{SECTION_LINK.pattern}", link, text)
+
     yield Path(BIBLIOGRAPHY.name), BIBLIOGRAPHY.read_text("utf-8")
-    for source in pages.sources():
-        page = pages.translated(source)
-        text = page if isinstance(page, str) else nbformat.writes(page) + "\n"
-        yield source.relative_to(pages.LECTURES), text
+    for path, page in book.items():
+        if isinstance(page, str):
+            yield path, worded(page, path.name)
+        else:
+            for cell in markdown_cells(page):
+                cell["source"] = worded(cell["source"], path.name)
+            yield path, nbformat.writes(page) + "\n"
 
 
 def _write(file: Path, text: str) -> None:
@@ -51,21 +83,15 @@ def write_book(folder: Path) -> None:
         file.unlink()  # its English has gone
 
 
-@cache
-def _cells_by_slug(english: Path) -> dict[str, str]:
-    if english.suffix != ".ipynb" or not english.exists():
-        return {}
-    notebook = json.loads(english.read_bytes())
-    cells = markdown_cells(notebook)
-    return {anchor.slug: cells[anchor.text]["id"] for anchor in anchors(texts_of(notebook))}
-
-
 def for_jupyterlab(text: str, name: str) -> str:
     """JupyterLab knows no English anchors here, so a link to a section goes to its first cell."""
 
     def link(found: re.Match[str]) -> str:
-        cell = _cells_by_slug(pages.LECTURES / (found[1] or name)).get(found[2])
-        return f"]({found[1] or name}#cell-id={cell})" if cell else found[0]
+        target = found[1] or name
+        for anchor in _anchors(target):
+            if anchor.slug == found[2] and isinstance(notebook := _english(target), dict):
+                return f"]({target}#cell-id={markdown_cells(notebook)[anchor.text]['id']})"
+        return found[0]
 
     return SECTION_LINK.sub(link, text)
 
