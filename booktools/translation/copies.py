@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 
@@ -11,9 +11,10 @@ import yaml
 from nbformat import NotebookNode
 
 from booktools.anchors import Anchor, anchors, headings, markdown_cells, texts_of
-from booktools.chapters import ROOT
+from booktools.chapters import ROOT, read
 from booktools.editions import CHINESE
 from booktools.labs import students_copy
+from booktools.preview import is_skipped
 from booktools.translation import pages, site
 
 BIBLIOGRAPHY = pages.LECTURES / "references.bib"
@@ -35,13 +36,21 @@ def _anchors(name: str) -> list[Anchor]:
     return anchors(_texts(_english(name))) if (pages.LECTURES / name).is_file() else []
 
 
-def _translated() -> Iterator[tuple[Path, str]]:
+def _for_build(source: Path, folder: Path) -> NotebookNode | str:
+    """A preview takes the pages that it skips as they were, to save the time of translating."""
+    copy = folder / source.relative_to(ROOT)
+    if not (is_skipped(source.name) and copy.exists()):
+        return pages.translated(source)
+    return read(copy) if copy.suffix == ".ipynb" else copy.read_text("utf-8")
+
+
+def _files(translate: Callable[[Path], NotebookNode | str]) -> Iterator[tuple[Path, str]]:
     """Each file's path within lectures/, and its text. A link with no words gets its heading's."""
-    book = {path.relative_to(pages.LECTURES): pages.translated(path) for path in pages.sources()}
+    book = {path.relative_to(pages.LECTURES): translate(path) for path in pages.sources()}
     titles = {
         (path.as_posix(), anchor.slug): heading
         for path, page in book.items()
-        for anchor, (*_, heading) in zip(_anchors(str(path)), headings(_texts(page)), strict=True)
+        for anchor, (*_, heading) in zip(_anchors(str(path)), headings(_texts(page)), strict=False)
     }
 
     def worded(text: str, name: str) -> str:
@@ -73,7 +82,8 @@ def write_book(folder: Path) -> None:
     config["sphinx"]["extra_extensions"].remove("sphinx.ext.viewcode")  # see `chinese.source_link`
     config["sphinx"]["local_extensions"] = {"booktools.chinese": str(ROOT)}
     config["sphinx"]["config"] |= {"language": CHINESE.language, "smartquotes": False}
-    files = {folder / "lectures" / path: text for path, text in _translated()}
+    lectures = _files(lambda source: _for_build(source, folder))
+    files = {folder / "lectures" / path: text for path, text in lectures}
     toc = site.translated_settings("_toc.yml")
     for name, settings in {"_config.yml": config, "_toc.yml": toc}.items():
         files[folder / name] = yaml.safe_dump(settings, allow_unicode=True, sort_keys=False)
@@ -99,7 +109,7 @@ def for_jupyterlab(text: str, name: str) -> str:
 def hand_out(folder: Path) -> list[Path]:
     """Add the chapters and the students' labs that a folder lacks, and tell which those were."""
     added = []
-    for path, text in _translated():
+    for path, text in _files(pages.translated):
         if not (file := folder / path).exists():
             _write(file, for_jupyterlab(text, path.name))
             if path.parent.name == "labs":
