@@ -25,7 +25,6 @@ NOTE = re.compile(r"<!--anchor (\S+) (\S*)-->")
 class Anchor(NamedTuple):
     id: str  # in the site's addresses
     slug: str  # in Markdown's links, as MyST makes it
-    text: int  # which of the page's texts has the heading
 
 
 def headings(texts: list[str]) -> Iterator[tuple[int, int, str]]:
@@ -47,12 +46,12 @@ def _unused(name: str, used: set[str]) -> str:
 def anchors(english: list[str]) -> list[Anchor]:
     """The anchors of a page, which is given as the Markdown of its cells."""
     found: list[Anchor] = []
-    for n, _, heading in headings(english):
+    for *_, heading in headings(english):
         parts = INLINE.parseInline(heading)[0].children or []
         name = nodes.make_id("".join(part.content for part in parts)) or "section"
         slug = default_slugify("".join(p.content for p in parts if p.type != "math_inline"))
         name, slug = _unused(name, {a.id for a in found}), _unused(slug, {a.slug for a in found})
-        found.append(Anchor(name, slug, n))
+        found.append(Anchor(name, slug))
     return found
 
 

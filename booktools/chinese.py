@@ -93,8 +93,9 @@ def depend_on_words(app: Sphinx, docname: str, source: list[str]) -> None:
 
 
 def fit_downloads(app: Sphinx, error: Exception | None) -> None:
-    for file in Path(app.outdir, "_sources").rglob("*.ipynb"):
-        file.write_text(for_jupyterlab(file.read_text("utf-8"), file.name), "utf-8")
+    for file in Path(app.outdir, "_sources", "lectures").glob("*.ipynb"):
+        if (source := Path(app.srcdir, "lectures", file.name)).exists():
+            file.write_text(for_jupyterlab(source.read_text("utf-8"), file.name), "utf-8")
 
 
 def setup(app: Sphinx) -> None:

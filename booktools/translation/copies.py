@@ -3,8 +3,9 @@
 import json
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
+from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import nbformat
 import yaml
@@ -25,15 +26,9 @@ def _texts(page: NotebookNode | str) -> list[str]:
     return [page] if isinstance(page, str) else texts_of(page)
 
 
-@cache
-def _english(name: str) -> NotebookNode | str:
-    path = pages.LECTURES / name
-    return json.loads(path.read_bytes()) if path.suffix == ".ipynb" else path.read_text("utf-8")
-
-
-@cache
-def _anchors(name: str) -> list[Anchor]:
-    return anchors(_texts(_english(name))) if (pages.LECTURES / name).is_file() else []
+def _anchors(name: Path | str) -> list[Anchor]:
+    text = (pages.LECTURES / name).read_text("utf-8")
+    return anchors(_texts(json.loads(text) if str(name).endswith(".ipynb") else text))
 
 
 def _for_build(source: Path, folder: Path) -> NotebookNode | str:
@@ -50,7 +45,7 @@ def _files(translate: Callable[[Path], NotebookNode | str]) -> Iterator[tuple[Pa
     titles = {
         (path.as_posix(), anchor.slug): heading
         for path, page in book.items()
-        for anchor, (*_, heading) in zip(_anchors(str(path)), headings(_texts(page)), strict=False)
+        for anchor, (*_, heading) in zip(_anchors(path), headings(_texts(page)), strict=False)
     }
 
     def worded(text: str, name: str) -> str:
@@ -93,17 +88,42 @@ def write_book(folder: Path) -> None:
         file.unlink()  # its English has gone
 
 
+def _cell_id(slug: str) -> str:
+    return re.sub("[^A-Za-z0-9_-]", "", slug)[:64]
+
+
+def _cut_at_headings(cell: dict[str, Any], slugs: Iterator[str]) -> Iterator[dict[str, Any]]:
+    lines = "".join(cell["source"]).split("\n")
+    starts = {0: cell["id"]} | {
+        n: _cell_id(next(slugs)) for _, n, _ in headings(["\n".join(lines)])
+    }
+    for start, end in pairwise([*starts, len(lines)]):
+        yield cell | {"id": starts[start], "source": "\n".join(lines[start:end]).strip("\n")}
+
+
 def for_jupyterlab(text: str, name: str) -> str:
-    """JupyterLab knows no English anchors here, so a link to a section goes to its first cell."""
+    """A page of lectures/, with links to sections that JupyterLab can follow.
+
+    Under jupyterlab-myst it can scroll to a cell, but to no heading. So each section starts a
+    cell, whose id is the section's slug.
+    """
 
     def link(found: re.Match[str]) -> str:
         target = found[1] or name
-        for anchor in _anchors(target):
-            if anchor.slug == found[2] and isinstance(notebook := _english(target), dict):
-                return f"]({target}#cell-id={markdown_cells(notebook)[anchor.text]['id']})"
-        return found[0]
+        return (
+            f"]({target}#cell-id={_cell_id(found[2])})" if target.endswith(".ipynb") else found[0]
+        )
 
-    return SECTION_LINK.sub(link, text)
+    text = SECTION_LINK.sub(link, text)
+    if not name.endswith(".ipynb"):
+        return text
+    notebook, slugs = json.loads(text), (anchor.slug for anchor in _anchors(name))
+    notebook["cells"] = [
+        piece
+        for cell in notebook["cells"]
+        for piece in (_cut_at_headings(cell, slugs) if cell["cell_type"] == "markdown" else [cell])
+    ]
+    return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
 
 
 def hand_out(folder: Path) -> list[Path]:
@@ -111,8 +131,9 @@ def hand_out(folder: Path) -> list[Path]:
     added = []
     for path, text in _files(pages.translated):
         if not (file := folder / path).exists():
-            _write(file, for_jupyterlab(text, path.name))
-            if path.parent.name == "labs":
+            is_lab = path.parent.name == "labs"
+            _write(file, text if is_lab else for_jupyterlab(text, path.name))
+            if is_lab:
                 nbformat.write(students_copy(file), file)
             added.append(file)
     return added
