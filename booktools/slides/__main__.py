@@ -26,7 +26,8 @@ def main(chapter: str) -> int:
     built = SITE / "lectures" / f"{source.stem}.html"
     if not built.exists():
         raise MarkError(f"There is no {built}. Run `make preview CH={chapter}` first.")
-    page, marks = Page(source, built, numbers_in(built.parent)), read_marks(source)
+    marks = read_marks(source)
+    page = Page(source, built, numbers_in(built.parent))
     write_assets(SITE)
     write(page, marks, Site(SITE, yaml.safe_load((ROOT / "_config.yml").read_bytes())["title"]))
 

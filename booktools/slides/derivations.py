@@ -55,8 +55,9 @@ def excerpt(tex: str, first: int = 1, last: int | None = None) -> str:
             chosen.insert(0, f"&{_left_side(rows)}")
         else:
             chosen[0] = _left_side(rows) + chosen[0]
-    gaps = re.findall(r"\\\\\[\w+\]", whole[2])[:1] or [r"\\[0.15em]" * is_derivation(tex) or r"\\"]
-    return rf"\begin{{{whole[1]}}}" + f" {gaps[0]} ".join(chosen) + rf" \end{{{whole[1]}}}"
+    gap = re.search(r"\\\\\[\w+\]", whole[2])
+    body = (f" {gap[0]} " if gap else r" \\[2pt] ").join(chosen)
+    return rf"\begin{{{whole[1]}}}{body} \end{{{whole[1]}}}"
 
 
 def with_reasons_marked(tex: str) -> str:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from booktools.chapters import prose
 from booktools.slides.exhibits import exhibits
 from booktools.slides.marks import Mark, at
 from booktools.slides.page import Page
@@ -35,11 +34,11 @@ def part(page: Page, marks: list[Mark], name: str) -> list[str]:
     return pieces
 
 
-def terms(page: Page) -> list[tuple[str, str]]:
+def terms(markdown: str) -> list[tuple[str, str]]:
     """Each term that the chapter sets in bold, with its name in the other language."""
     pairs = {
         other: term
-        for term, other in TERM.findall(prose(page.notebook))
+        for term, other in TERM.findall(markdown)
         if bool(CHINESE.search(term)) != bool(CHINESE.search(other))
     }
-    return [(inline(a, page.numbers), inline(b, page.numbers)) for b, a in pairs.items()]
+    return [(inline(term, {}), inline(other, {})) for other, term in pairs.items()]

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from sphinx.locale import get_translation
 
+from booktools.chapters import prose
 from booktools.slides import deck, sheet
 from booktools.slides.marks import PARTS, Mark
 from booktools.slides.page import Page
@@ -81,7 +82,7 @@ def write(page: Page, marks: list[Mark], edition: Site) -> None:
         "lecture": lecture,
         "extras": extras,
         "parts": {name: sheet.part(page, marks, name) for name in PARTS},
-        "terms": sheet.terms(page),
+        "terms": sheet.terms(prose(page.notebook)),
     }
     for folder in folders(marks):
         html = TEMPLATES.get_template(f"{folder}.html").render(content, folder=folder)

@@ -3,6 +3,8 @@
   const deck = document.querySelector(".deck");
   const FIGURE = ".explorer, .handle";
   const asked = new URLSearchParams(location.search);
+  const slides = [...deck.querySelectorAll(".slides > section")];
+  slides.forEach((slide, n) => slide.querySelectorAll(".twin").forEach((link) => (link.hash = `/${n + 1}`)));
 
   const isFull = (frame) =>
     [frame, ...frame.querySelectorAll(".content, .column")].some(
@@ -25,8 +27,6 @@
   const phone = matchMedia("(max-width: 600px) and (orientation: portrait)").matches && !asked.has("receiver");
   if (phone || asked.has("print-pdf")) {
     deck.classList.toggle("phone", phone);
-    const slides = [...deck.querySelectorAll(".slides > section")];
-    slides.forEach((slide, n) => slide.querySelectorAll(".twin").forEach((link) => (link.hash = `/${n + 1}`)));
     slides[parseInt(location.hash.slice(2)) - 1]?.scrollIntoView();
   } else {
     // A clicker sends PageDown or an arrow. So a figure that the mouse has touched gives the keys
@@ -41,11 +41,12 @@
       event.key === "PageDown" ? Reveal.next() : Reveal.prev();
     };
 
-    // The speaker's window has none of our styles, and its notes hold formulas.
-    const styles = document.querySelector("link[href$='mathjax.css']").href;
+    // The speaker's window has neither our address nor the styles of our formulas.
+    const styles = `<link rel="stylesheet" href="${document.querySelector("link[href$='mathjax.css']").href}">`;
     for (const notes of deck.querySelectorAll("aside.notes")) {
       notes.querySelectorAll("a").forEach((link) => Object.assign(link, { href: link.href, target: "_blank" }));
-      notes.dataset.styles = styles;
+      notes.parentElement.dataset.notes = styles + notes.innerHTML.replaceAll("\n", "");
+      notes.remove();
     }
 
     deck.classList.add("reveal");
@@ -66,9 +67,6 @@
       defaultTiming: 120,
       keyboardCondition: () => !document.activeElement.closest(FIGURE),
       plugins: [RevealNotes],
-    });
-    deck.querySelectorAll(".slides > section").forEach((slide, n) => {
-      slide.querySelectorAll(".twin").forEach((link) => (link.hash = `/${n + 1}`));
     });
   }
   deck.dataset.ready = "";
