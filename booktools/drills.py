@@ -10,6 +10,7 @@ from sphinx.application import Sphinx
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
 from booktools import mathjax
+from booktools.editions import is_chinese
 from mlcore.language import using_language
 from mlcore.practice import TOPICS, marking, problem
 from mlcore.practice.printing import pieces, renderer
@@ -23,7 +24,7 @@ SOURCE = message("{seed} of {count}. For more, give another seed to {call}.")
 
 
 def language_of(app: Sphinx) -> str:
-    return "zh" if app.config.language == "zh_CN" else "en"
+    return "zh" if is_chinese(app.config) else "en"
 
 
 def topics_of(docname: str) -> list[str]:

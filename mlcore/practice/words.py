@@ -47,12 +47,10 @@ def message(english: str) -> str:
 
 def spaced(pieces: Iterable[str]) -> str:
     """Words or sentences in a row, with a space between them wherever the language has one."""
+    row = [*filter(None, pieces)] or [""]
     if get_language() == "en":
-        return " ".join(pieces)
-    return reduce(
-        lambda left, right: left + " " * (not _CLOSE.match(left[-1] + right[0])) + right,
-        [*filter(None, pieces)] or [""],
-    )
+        return " ".join(row)
+    return reduce(lambda a, b: a + " " * (not _CLOSE.match(a[-1] + b[0])) + b, row)
 
 
 def in_turn(words: Iterable[str]) -> str:

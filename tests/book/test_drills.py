@@ -44,6 +44,12 @@ TYPED = [
     ],
     *["YES", "no", "Colour", "sound", "5.", "1/-2", "\u30001\u00a0"],
 ]
+OWN_ORIGINALS = """from pathlib import Path
+from booktools import anchors
+def setup(app):
+    anchors.ROOT = Path(app.srcdir)
+"""
+"""The Chinese edition looks up each page's English, which for these pages is the page itself."""
 MARK = """(form, answers) => answers.map((answer) => {
     const inputs = [...form.querySelectorAll("input")];
     inputs.forEach((input, n) => (input.value = answer[n]));
@@ -58,6 +64,8 @@ def built(folder, language):
         shutil.copy(ROOT / name, folder / name)
     config = yaml.safe_load((folder / "_config.yml").read_text("utf-8"))
     config["sphinx"]["config"]["language"] = language
+    config["sphinx"]["local_extensions"]["originals"] = "."
+    (folder / "originals.py").write_text(OWN_ORIGINALS)
     (folder / "_config.yml").write_text(yaml.safe_dump(config), "utf-8")
     (folder / "index.md").write_text("# Front\n")
     for name in CHAPTERS:

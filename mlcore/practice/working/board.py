@@ -47,7 +47,7 @@ class Working:
     def say(self, *sentences: str) -> None:
         """Add a paragraph of Markdown."""
         if any(sentences):
-            self._blocks.append(spaced(filter(None, sentences)))
+            self._blocks.append(spaced(sentences))
 
     def step(self, heading: str, *sentences: str) -> None:
         """Add a paragraph that opens with a bold heading."""

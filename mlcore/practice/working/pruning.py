@@ -97,7 +97,7 @@ def _compared(path: str, leaf: float, below: Array, cut: bool) -> str:
         tr("**A tie**.") * bool(np.isclose(leaf, below.sum())),
         tr("Make it a leaf.") if cut else tr("Keep the split."),
     ]
-    return spaced(filter(None, sentences))
+    return spaced(sentences)
 
 
 def _from_the_top(board: Working, tree: Any, paths: list[str], R: Array) -> None:

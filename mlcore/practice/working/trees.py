@@ -58,10 +58,9 @@ def grow(model: Any, X: Any, y: Any, *, X_val: Any = None, y_val: Any = None) ->
             if here
             else tr("It has no row.")
         )
-        if model.tree_.feature[s] < 0:
-            board.step(tr("At {path}", path=paths[s]), holds, node.leaf(s))
-        else:
-            board.step(tr("At {path}", path=paths[s]), holds)
+        is_leaf = model.tree_.feature[s] < 0
+        board.step(tr("At {path}", path=paths[s]), holds, node.leaf(s) if is_leaf else "")
+        if not is_leaf:
             node.split(s)
     board.step(tr("The tree"))
     board.say(splits.outline(model, X))
@@ -164,7 +163,7 @@ class Node:
             map(text, self.model.classes_[best(counts)]),
             tr("{label}, which the table has first", label=label),
         )
-        return spaced(filter(None, [why, tied]))
+        return spaced([why, tied])
 
     def impurity(self, weights: Array, name: str = "") -> tuple[str, Term]:
         """The line that finds the impurity of some rows, and its result."""
