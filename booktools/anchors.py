@@ -19,7 +19,7 @@ from booktools.editions import is_chinese
 BLOCKS = MarkdownIt("commonmark").disable(["lheading", "inline"])
 INLINE = MarkdownIt("commonmark", {"typographer": True}).enable("smartquotes")
 INLINE.use(dollarmath_plugin)
-NOTE = re.compile(r"<!--anchor (\S+) (\S*)-->")
+NOTE = re.compile(r'<anchor id="(\S+)" slug="(\S*)"/>')
 
 
 class Anchor(NamedTuple):
@@ -59,7 +59,7 @@ def noted(texts: list[str], english: list[str]) -> list[str]:
     """The texts with a note after each heading, which `NameSections` reads and removes."""
     lines = [text.split("\n") for text in texts]
     for (n, line, _), anchor in zip(headings(texts), anchors(english), strict=True):
-        lines[n][line] += f"<!--anchor {anchor.id} {anchor.slug}-->"
+        lines[n][line] += f'<anchor id="{anchor.id}" slug="{anchor.slug}"/>'
     return ["\n".join(each) for each in lines]
 
 

@@ -19,6 +19,12 @@ def browser():
         yield running
 
 
+@pytest.fixture(params=["", "zh/"], ids=["en", "zh"])
+def edition(request):
+    """The folder of each edition in turn."""
+    return request.param
+
+
 @pytest.fixture
 def window(browser):
     """Opens an empty page of a given width, in the dark theme."""

@@ -1,4 +1,4 @@
-"""The Chinese edition: its own words, its anchors, its notebooks, and a small book built in both."""
+"""The Chinese edition: its words, anchors and notebooks, and a small book built in both."""
 
 import os
 import shutil
@@ -143,7 +143,7 @@ def test_both_editions_are_built_once_with_the_same_anchors_and_a_switch(book):
         f"{pages.UNTRANSLATED}Try.",
     ):
         assert part in html
-    assert "<!--anchor" not in html
+    assert "anchor id" not in html
     download = read(book / "_build/html/zh/_sources/lectures/page.ipynb")
     sections = {cell.id: cell.source for cell in download.cells}
     assert "见[牛顿法的 $k$ 步](page.ipynb#cell-id=newtons--steps)" in sections["again-1"]

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 import pytest
 from playwright.sync_api import expect
 
-from tests.book.browser import HTML
+from tests.book.browser import HTML, PAGES
 
 pytestmark = pytest.mark.browser
 
@@ -25,12 +25,25 @@ FIRST = {
     "Newton's method": "03_linear_models.html",
     "ROC": "02_evaluation.html",
 }
+FIRST_IN_CHINESE = {
+    "支持向量": "04_svm.html",
+    "核技": "04_svm.html",
+    "决策树的剪枝": "06_decision_trees.html",
+    "ROC曲线": "02_evaluation.html",
+    "k均值": "09_clustering.html",
+    "熵": "06_decision_trees.html",
+    "out of bag": "08_ensembles.html",
+}
+HEADINGS = re.compile(r'<section[^>]* id="([^"]+)">\s*(?:<span[^>]*></span>)*<h\d')
 
 
-@pytest.mark.parametrize(("query", "chapter"), FIRST.items())
-def test_search_from_a_file_gives_the_teaching_section_first(window, query, chapter):
+@pytest.mark.parametrize(
+    ("top", "query", "chapter"),
+    [("", *each) for each in FIRST.items()] + [("zh", *each) for each in FIRST_IN_CHINESE.items()],
+)
+def test_search_from_a_file_gives_the_teaching_section_first(window, top, query, chapter):
     page = window(1280)
-    page.goto(f"{(HTML / 'search.html').as_uri()}?q={query}")
+    page.goto(f"{(HTML / top / 'search.html').as_uri()}?q={query}")
     first = page.locator("#search-results li").first
     assert first.locator("mark").count()
     first.locator("a").click()
@@ -38,15 +51,15 @@ def test_search_from_a_file_gives_the_teaching_section_first(window, query, chap
     expect(page.locator("section:target mark").first).to_be_visible()
 
 
-def test_each_glossary_term_finds_the_section_that_its_entry_names(reader):
-    glossary = reader("lectures/glossary.html")
+def test_each_glossary_term_finds_the_section_that_its_entry_names(reader, edition):
+    glossary = reader(f"{edition}lectures/glossary.html")
     entries = glossary.locator("article dt").evaluate_all(
         "all => all.map(e => [e.textContent, e.nextElementSibling.querySelector('a').href])"
     )
     assert len(entries) > 150
-    page, wrong = reader("search.html"), []
+    page, wrong = reader(f"{edition}search.html"), []
     for names, target in entries:
-        for name in filter(str.strip, re.split(r"[(),;，；]", names)):
+        for name in filter(str.strip, re.split(r"[(),;（），；、]", names)):
             page.locator(".bd-search-container input").fill(name.strip())
             first = page.locator("#search-results a").first.evaluate("a => a.href")
             wrong += [name] * (re.sub(r"\?found=[^#]*", "", first) != target)
@@ -71,8 +84,8 @@ def test_every_link_within_the_site_has_its_target():
     assert broken == set()
 
 
-def test_the_formula_index_names_each_equation_and_links_its_code(reader):
-    page = reader("lectures/formulas.html")
+def test_the_formula_index_names_each_equation_and_links_its_code(reader, edition):
+    page = reader(f"{edition}lectures/formulas.html")
     assert page.locator(".formula-entry").count() == page.locator(".formula-entry strong").count()
     for label in ("tree-entropy", "lin-normal", "nn-g"):
         entry = page.locator(f".formula-entry:has(a[href$='#equation-{label}'])")
@@ -106,3 +119,38 @@ def test_on_a_phone_the_contents_close_once_an_entry_is_chosen(reader):
     link.click()
     expect(page.locator("dialog[open]")).to_have_count(0)
     expect(page.locator(f"{link.get_attribute('href')} > h2")).to_be_in_viewport(timeout=10_000)
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_both_editions_have_the_same_sections(name):
+    english, chinese = (
+        HEADINGS.findall((HTML / top / "lectures" / f"{name}.html").read_text("utf-8"))
+        for top in ("", "zh")
+    )
+    assert english == chinese != []
+
+
+@pytest.mark.parametrize("width", [1280, 390])
+def test_from_a_file_the_switch_goes_to_the_section_being_read_and_back(window, width):
+    page, english = window(width), (HTML / "lectures/06_decision_trees.html").as_uri()
+    page.goto(f"{english}#summary")
+    expect(page.locator("#summary > h2")).to_be_in_viewport(timeout=20_000)
+    page.locator("#overfitting-and-pruning > p").first.evaluate(
+        "e => e.scrollIntoView({behavior: 'instant'})"
+    )
+    page.get_by_role("link", name="中文").click()
+    page.wait_for_url(
+        f"{(HTML / 'zh/lectures/06_decision_trees.html').as_uri()}#overfitting-and-pruning"
+    )
+    expect(page.locator("#overfitting-and-pruning > h2")).to_be_in_viewport(timeout=20_000)
+    page.wait_for_function("document.querySelector(':target').getBoundingClientRect().top < 200")
+    page.get_by_role("link", name="English").click()
+    page.wait_for_url(f"{english}#overfitting-and-pruning")
+
+
+def test_the_switch_repeats_a_search(reader):
+    page = reader("search.html?q=entropy")
+    page.locator(".bd-search-container input").fill("剪枝")
+    page.locator("#switch").click()
+    expect(page.locator("#search-status")).to_contain_text("找到")
+    expect(page.locator(".bd-search-container input")).to_have_value("剪枝")

@@ -1,6 +1,7 @@
 """Nothing is cut off, on a laptop, a tablet, a phone or paper: `make browser-test`."""
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.book.browser import PAGES, UNFOLD
 
@@ -32,8 +33,8 @@ SIDEWAYS = """() => [document.documentElement, document.querySelector('.bd-artic
 
 
 @pytest.mark.parametrize("name", PAGES)
-def test_on_a_laptop_a_tablet_and_paper_nothing_scrolls(reader, name):
-    page = reader(f"lectures/{name}.html")
+def test_on_a_laptop_a_tablet_and_paper_nothing_scrolls(reader, edition, name):
+    page = reader(f"{edition}lectures/{name}.html")
     page.evaluate(UNFOLD)
     assert page.evaluate(SCROLLING, ".formula, pre, .pst-scrollable-table-container") == []
     page.set_viewport_size({"width": 683, "height": 800})
@@ -43,10 +44,13 @@ def test_on_a_laptop_a_tablet_and_paper_nothing_scrolls(reader, name):
     assert page.evaluate(SCROLLING, ".formula, pre") == []
 
 
-def test_on_a_phone_nine_formulas_in_ten_are_whole_and_the_rest_show_that_they_scroll(reader):
+def test_on_a_phone_nine_formulas_in_ten_are_whole_and_the_rest_show_that_they_scroll(
+    reader, edition
+):
     forms = []
     for name in PAGES:
-        page = reader(f"lectures/{name}.html", 390)
+        page = reader(f"{edition}lectures/{name}.html", 390)
+        expect(page.locator("#switch")).to_be_in_viewport(ratio=1)
         page.evaluate(UNFOLD)
         assert page.evaluate(LOST) == [], name
         assert not page.evaluate(SIDEWAYS), name
