@@ -44,6 +44,8 @@ TYPED = [
     ],
     *["YES", "no", "Colour", "sound", "5.", "1/-2", "\u30001\u00a0"],
 ]
+EVERY_GLYPH_IS_DRAWN = """() => [...document.querySelectorAll(".drill mjx-c[class]")]
+    .every((glyph) => getComputedStyle(glyph, "::before").content !== "none")"""
 OWN_ORIGINALS = """from pathlib import Path
 from booktools import anchors
 def setup(app):
@@ -127,6 +129,7 @@ def test_a_problem_is_fetched_only_when_it_is_opened(chapter):
     assert not page.get_by_text("Answers.").is_visible()
     page.get_by_text("Show the working").click()
     assert page.get_by_text("Answers.").is_visible()
+    page.wait_for_function(EVERY_GLYPH_IS_DRAWN, timeout=10_000)
 
 
 @pytest.mark.browser
