@@ -15,7 +15,7 @@ EXAMPLE = "slides/08_ensembles.html"
 SITE = f"{HTML.as_uri()}/"
 GO_TO = """selector => {
     const slide = document.querySelector(selector).closest('section');
-    Reveal.slide(Reveal.getIndices(slide).h);
+    Reveal.slide(Reveal.getIndices(slide).h, 0, -1);
 }"""
 WHERE = "Reveal.getIndices().h"
 
@@ -120,17 +120,18 @@ def test_a_slider_reached_by_keyboard_keeps_the_arrows_but_not_page_down(opened)
 
 def test_the_speakers_view_follows_the_deck_and_shows_formulas(opened):
     page = opened(EXAMPLE)
+    page.evaluate(GO_TO, "[data-notes*='mjx-c']")
+    here = page.evaluate(WHERE)
     with page.expect_popup() as popup:
         page.keyboard.press("s")
-    page.evaluate(GO_TO, "[data-notes*='mjx-c']")
     notes = popup.value.locator(".speaker-controls-notes .value")
     expect(notes).to_contain_text("Minutes", timeout=60_000)
     expect(notes.locator("mjx-c").first).to_be_visible(timeout=60_000)
     assert notes.locator("a").first.get_attribute("href").startswith(f"{SITE}lectures/08_")
-    before = page.evaluate("JSON.stringify(Reveal.getIndices())")
-    popup.value.frames[1].wait_for_selector("[data-ready]", state="attached")
+    wait(popup.value.frames[1])
+    assert page.evaluate(WHERE) == popup.value.frames[1].evaluate(WHERE) == here
     popup.value.keyboard.press("ArrowRight")
-    page.wait_for_function("before => JSON.stringify(Reveal.getIndices()) != before", arg=before)
+    page.wait_for_function(f"{WHERE} == {here + 1}")
 
 
 @each_edition

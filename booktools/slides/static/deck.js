@@ -59,7 +59,7 @@
       center: false,
       controls: false,
       hash: true,
-      hashOneBasedIndex: true,
+      hashOneBasedIndex: !asked.has("receiver"), // the speaker's view counts from 0
       fragmentInURL: false,
       navigationMode: "linear",
       transition: "none",
