@@ -12,6 +12,7 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
+from mlcore.datasets import CHINESE_NAMES
 from mlcore.notebook.page import DISPLAY
 
 BLOCKS = (
@@ -121,7 +122,7 @@ def _located(markdown: str) -> Iterator[tuple[Span, Message]]:
     for span in _spans(markdown):
         text = re.sub(r" *\n *", " ", markdown[span.start : span.end])
         text = _as_sentence(text) if span.kind == "reason" else text
-        if re.search("[A-Za-z]{2}", NOT_WORDS.sub("", text)):
+        if re.search("[A-Za-z]{2}", NOT_WORDS.sub("", text)) or text.strip("`") in CHINESE_NAMES:
             yield span, Message(text, span.kind)
 
 
