@@ -15,7 +15,7 @@ from pybtex.richtext import Text
 from sphinx.application import Sphinx
 
 from booktools.chapters import ROOT, cells
-from mlcore.notebook.page import DISPLAY, in_solutions
+from mlcore.notebook.page import DISPLAY, STARRED, in_solutions
 
 OPENING = """---
 numbering:
@@ -27,7 +27,6 @@ This notebook is saved without its pictures. Choose **Run ▸ Run All Cells** to
 START, END = ":::{solution-start}", ":::{solution-end}"
 ATTEMPT = "# Your attempt"
 LINK = re.compile(r'\[\([^\[\]]*\)\]\(references\.bib#(\w+) \\?"[^"]*"\)')
-STARRED = re.compile(r"\\+(?:begin|end)\{equation\*\}")
 
 
 @cache
@@ -57,7 +56,7 @@ def _citation(found: re.Match[str]) -> str:
 
 def _unnumbered(found: re.Match[str]) -> str:
     """jupyterlab-myst numbers every displayed formula that is not in a starred environment."""
-    if found[2] or "{equation*}" in found[1]:
+    if found[2] or STARRED.search(found[1]):
         return found[0]
     return f"$$\\begin{{equation*}}{found[1]}\\end{{equation*}}$$"
 

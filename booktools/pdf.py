@@ -39,8 +39,7 @@ IN_CHINESE = r"""
 \xeCJKDeclareCharClass{Default}{"2013, "2019} % for names and ranges in Latin letters
 \xeCJKsetup{CJKmath=true}
 \renewcommand{\DOCH}{\raggedleft{\CNV 第~}{\CNoV\thechapter}{\CNV~章}\par\nobreak\vskip 40pt}
-\renewcommand{\thepart}{第\chinese{part}部分}
-\AtBeginDocument{\renewcommand{\partname}{}\renewcommand{\bibname}{参考文献}}
+\addto\captionsenglish{\renewcommand{\bibname}{参考文献}}
 """
 
 PREAMBLE = r"""

@@ -12,7 +12,7 @@ STOP = re.compile(r"(?<!\\right)(?<!\\)[.,;。，]\s*(\}?)\s*$")
 
 
 def _tidy(tex: str) -> str:
-    return re.sub(r"(?m)^%.*|\\(?:begin|end)\{equation\*\}", "", tex).strip()
+    return re.sub(r"(?m)^%.*", "", tex).strip()
 
 
 def lines(tex: str) -> list[str]:

@@ -13,6 +13,8 @@ from mlcore.notebook.tex.errors import NotationError
 DISPLAY = re.compile(r"\$\$(.*?)\$\$(?: *\(([\w:.-]+)\))?", re.S)
 HIDDEN_LABEL = re.compile(r"^% *\(([\w:.-]+)\)$", re.M)
 """An unnumbered formula is named by a comment, on a line of its own."""
+STARRED = re.compile(r"\\+(?:begin|end)\{equation\*\}")
+"""What keeps JupyterLab from numbering a formula, in Markdown or JSON. It is no part of the TeX."""
 
 
 class Found(NamedTuple):
@@ -23,7 +25,7 @@ class Found(NamedTuple):
 def labelled(markdown: str) -> list[tuple[str, str]]:
     """The label and the TeX of each displayed formula that has a label."""
     return [
-        (name, tex.strip())
+        (name, STARRED.sub("", tex).strip())
         for tex, label in DISPLAY.findall(markdown)
         for name in ([label] if label else HIDDEN_LABEL.findall(tex))
     ]

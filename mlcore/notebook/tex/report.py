@@ -11,7 +11,7 @@ from mlcore.notebook.tex.syntax import Node
 
 LAYOUT = (  # reasons, comments, sizes of brackets, and what breaks and aligns the lines
     r"&&.*?(?=\\\\|\\end|$)|%.*|\\(?:[bB]igg?[lr]?|left|right)\b"
-    r"|\\\\\s*&(?:\\quad)?|\\(?:begin|end)\{(?:aligned|gathered|equation\*)\}"
+    r"|\\\\\s*&(?:\\quad)?|\\(?:begin|end)\{(?:aligned|gathered)\}"
 )
 
 
