@@ -7,11 +7,12 @@ from nbformat import NotebookNode
 
 from booktools.chapters import ROOT, cells, read
 from booktools.jupyterlab import LINK, prepare
+from booktools.translation import outputs
 from booktools.translation.catalogues import Entry, translations
 from booktools.translation.messages import Message, messages, rewrite
+from mlcore.notebook.words import UNTRANSLATED
 
 LECTURES = ROOT / "lectures"
-UNTRANSLATED = "〔未翻译〕"
 
 
 def sources() -> list[Path]:
@@ -56,4 +57,5 @@ def translated(source: Path) -> NotebookNode | str:
     notebook = read(source)
     for cell in cells(notebook, "markdown"):
         cell.source = rewrite(_as_written(cell.source), chinese)
-    return notebook if source.parent.name == "labs" else prepare(notebook, source.stem)
+    notebook = notebook if source.parent.name == "labs" else prepare(notebook, source.stem)
+    return outputs.with_words(read(source), notebook, outputs.words_of(source))

@@ -12,6 +12,7 @@ from IPython.display import Math, display
 from numpy.typing import ArrayLike
 from sympy.matrices import MatrixBase
 
+from mlcore.notebook.words import print_shown
 from mlcore.validation import Array, check_choice
 
 RELATIONS = ("=", "<=", ">=", "<", ">")
@@ -84,7 +85,7 @@ def check(
                 f"{label}: step {step} breaks. Line {step} {sign} line {step + 1} is false.\n"
                 f"line {step}: {left}\nline {step + 1}: {right}"
             )
-    print(f"✓ {label}: {len(lines) - 1} steps hold" if len(lines) > 2 else f"✓ {label}")
+    print_shown(f"✓ {label}: {len(lines) - 1} steps hold" if len(lines) > 2 else f"✓ {label}")
 
 
 def refute(label: str, wrong: Any, right: Any, *, rtol: float = 1e-3) -> None:
@@ -95,7 +96,7 @@ def refute(label: str, wrong: Any, right: Any, *, rtol: float = 1e-3) -> None:
     """
     if _holds(label, wrong, "=", right, rtol, atol=1e-10):
         raise CheckError(f"{label}: this was meant to be false, but it holds")
-    print(f"✗ {label}: false, as it should be")
+    print_shown(f"✗ {label}: false, as it should be")
 
 
 def _is_claim(line: Any) -> bool:
@@ -153,7 +154,7 @@ def expect(kind: type[Exception]) -> Iterator[None]:
         try:
             yield
         except kind as error:
-            print(f"{kind.__name__}: {error}")
+            print_shown(f"{kind.__name__}: {error}")
             return
     messages = []
     for each in caught:
@@ -163,4 +164,4 @@ def expect(kind: type[Exception]) -> Iterator[None]:
             warnings.warn(each.message, stacklevel=3)
     if not messages:
         raise CheckError(f"Expected a {kind.__name__}, but there was none")
-    print(f"{kind.__name__}: {messages[0]}")
+    print_shown(f"{kind.__name__}: {messages[0]}")

@@ -16,6 +16,7 @@ from IPython.display import display
 from matplotlib.figure import Figure
 
 from mlcore.notebook.figures import PIXELS_PER_INCH, SIZE, encode, new_axes, picture, publish
+from mlcore.notebook.words import in_these_words, shown
 
 STATIC = "MLCORE_STATIC"
 """The environment variable by which the book's build asks for pre-drawn frames."""
@@ -58,7 +59,10 @@ def explore(
         if value not in values.get(label, []):
             raise ValueError(f"start puts {label!r} at {value!r}. Pick a slider and its value.")
     origin = tuple(values[label].index(value) for label, value in first.items())
-    ticks = {label: [_tick(value) for value in each] for label, each in values.items()}
+    ticks = {
+        shown(label, "slider"): [shown(_tick(value), "slider") for value in each]
+        for label, each in values.items()
+    }
 
     def show(draw: Callable[..., Any]) -> None:
         then = {name: value for name, value in draw.__globals__.items() if name[0] != "_"}
@@ -77,7 +81,7 @@ def explore(
         controls = _sliders(ticks, origin, width)
         display({WIDGET: ipywidgets.VBox(controls).get_view_spec()}, raw=True)
         handle = publish(render(origin), caption, alt)
-        frame = cache(lambda position: picture(render(position), alt))
+        frame = cache(in_these_words(lambda position: picture(render(position), alt)))
         for control in controls:
             control.observe(
                 lambda _: handle.update(**frame(tuple(c.index for c in controls))), "index"
@@ -105,6 +109,7 @@ def _frames(render: Render, ticks: Ticks, origin: Position, width: int, alt: str
     """Every frame, and range inputs for the site's script to wire to them."""
     positions = list(product(*(range(len(each)) for each in ticks.values())))
     frames = [b64encode(encode(render(each), "webp", FRAME_DPI)).decode() for each in positions]
+    alt = shown(alt, "alt")
     controls = "".join(
         f'<label><span>{escape(label)}</span><input type="range" max="{len(each) - 1}" '
         f'value="{i}" autocomplete="off" data-ticks="{escape(json.dumps(each))}">'

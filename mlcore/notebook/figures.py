@@ -12,7 +12,9 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 from PIL import Image
 
+from mlcore.notebook.lettering import translate_figure
 from mlcore.notebook.style import CHINESE_FONT, add_chinese_font
+from mlcore.notebook.words import shown
 
 SIZE = (7.0, 3.4)
 """Inches. Seven is the width of the page."""
@@ -29,6 +31,7 @@ def new_axes(size: tuple[float, float], **subplots: Any) -> tuple[Figure, Any]:
 def encode(canvas: Figure, kind: str = "png", dpi: int = 150) -> bytes:
     """The figure as an image file."""
     add_chinese_font()
+    translate_figure(canvas)
     for text in canvas.findobj(Text):
         # Beside mathematics, matplotlib takes words from the first font alone.
         if "$" in text.get_text() and re.search("[\u2e80-\uffef]", text.get_text()):
@@ -49,7 +52,7 @@ def with_palette(png: bytes) -> bytes:
 
 def picture(canvas: Figure, alt: str, richer: dict[str, Any] | None = None) -> dict[str, Any]:
     """The arguments with which IPython shows a figure, or a `richer` form of it where it can."""
-    png = b64encode(with_palette(encode(canvas))).decode()
+    png, alt = b64encode(with_palette(encode(canvas))).decode(), shown(alt, "alt")
     width = round(canvas.get_figwidth() * PIXELS_PER_INCH)
     return {
         "obj": {"image/png": png, "text/plain": alt, **(richer or {})},
@@ -62,8 +65,8 @@ def publish(canvas: Figure, caption: str, alt: str, richer: dict[str, Any] | Non
     """Show a figure and then its caption. Return a handle that can replace the picture."""
     if not (caption.strip() and alt.strip()):
         raise ValueError("A figure needs a caption (what to see in it) and alt (what it shows).")
-    shown = picture(canvas, alt, richer)
-    handle = display(shown.pop("obj"), display_id=True, **shown)
+    caption, image = shown(caption, "caption"), picture(canvas, alt, richer)
+    handle = display(image.pop("obj"), display_id=True, **image)
     display({"text/markdown": caption}, raw=True)
     return handle
 

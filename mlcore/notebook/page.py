@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mlcore.notebook.tex.errors import NotationError
+from mlcore.notebook.words import in_english
 
 DISPLAY = re.compile(r"\$\$(.*?)\$\$(?: *\(([\w:.-]+)\))?", re.S)
 HIDDEN_LABEL = re.compile(r"^% *\(([\w:.-]+)\)$", re.M)
@@ -46,7 +47,7 @@ def find(label: str) -> Found | None:
     files = {path.name: path.read_bytes() for path in sorted(Path().glob("*.ipynb"))}
     books = {name: _contents(saved) for name, saved in files.items() if label.encode() in saved}
     versions = {
-        name: [tex for each, tex in formulas if each == label]
+        name: [in_english(label, tex) for each, tex in formulas if each == label]
         for name, (formulas, code) in books.items()
         if label in dict(formulas) or re.search(f"[\"']{re.escape(label)}[\"']", code)
     }

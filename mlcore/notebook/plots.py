@@ -11,30 +11,31 @@ from matplotlib.colors import to_rgb
 from numpy.typing import ArrayLike
 
 from mlcore.notebook.style import COLORS, GREY, MARKERS
+from mlcore.notebook.words import final, shown
 from mlcore.validation import Array
 
 
 def plain(text: Any) -> str:
-    """Text that matplotlib shows as it is, and does not read as mathematics."""
-    return str(text).replace("$", r"\$")
+    """Text in the reader's words, which matplotlib does not read as mathematics."""
+    return final(shown(str(text)).replace("$", r"\$"))
 
 
 def short(text: Any, width: int) -> str:
     """`plain` text on one line, cut in the middle to about the width of `width` letters."""
-    line = " ".join(str(text).split())
+    line = " ".join(shown(str(text)).split())
     used = sum(2 if east_asian_width(letter) in "WF" else 1 for letter in line)
     kept = width * len(line) // max(used, 1) // 2
-    return plain(line if used <= width else f"{line[:kept]}…{line[-kept:]}")
+    return plain(final(line if used <= width else f"{line[:kept]}…{line[-kept:]}"))
 
 
 def short_names(names: Any, width: int) -> list[str]:
     """`short` names. If that would make two alike, they first lose the ends that all share."""
-    names = [str(name) for name in names]
+    names = [shown(str(name)) for name in names]
     if len({short(name, width) for name in names}) < len(names):
         head = _shared_start(names)
         tail = _shared_start([name.removeprefix(head)[::-1] for name in names])[::-1]
         middles = [name.removeprefix(head).removesuffix(tail) for name in names]
-        names = ["…" * bool(head) + middle + "…" * bool(tail) for middle in middles]
+        names = [final("…" * bool(head) + middle + "…" * bool(tail)) for middle in middles]
     return [short(name, width) for name in names]
 
 

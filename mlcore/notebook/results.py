@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from mlcore.evaluation import confusion_matrix, roc_auc, roc_curve
 from mlcore.notebook.plots import heatmap, legend_of, short_names
 from mlcore.notebook.style import COLORS, GREY
+from mlcore.notebook.words import final
 
 
 def draw_bars(ax: Axes, values: pd.Series, errors: pd.Series, *, most: int = 15) -> None:
@@ -58,7 +59,7 @@ def draw_roc(ax: Axes, y_true: ArrayLike, scores: pd.DataFrame, *, most: int = 8
         ranking = y == name, scores.iloc[:, scores.columns.get_loc(name)]
         dashes = ("-", "--", "-.", ":")[k % 4]
         curves += ax.plot(*roc_curve(*ranking)[:2], dashes, color=COLORS[k % len(COLORS)])
-        labels[k] += f": {roc_auc(*ranking):.3f}"
+        labels[k] = final(f"{labels[k]}: {roc_auc(*ranking):.3f}")
     ax.plot([0, 1], [0, 1], color=GREY, linewidth=0.8)
     ax.set(xlabel="false positive rate", ylabel="true positive rate")
     if curves:

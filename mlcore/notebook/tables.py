@@ -9,6 +9,7 @@ from pandas.api.types import infer_dtype, is_integer
 from sklearn.base import BaseEstimator
 
 from mlcore.encoding import encode
+from mlcore.notebook import words
 from mlcore.validation import check_labels
 
 FEWEST_ROWS = 10
@@ -25,7 +26,24 @@ def prepare_table(
 
     Left out are the columns in `ignore`, empty ones, and those that only number the rows. Columns
     that `encode` refuses raise one ValueError, which names them all.
+
+    A Chinese notebook never translates the names and values of a table that is given here.
     """
+    words.keep([*data.columns, *(f"column {name}" for name in data.columns if is_integer(name))])
+    try:
+        X, y, account = _prepare(data, label, ignore)
+    except ValueError as error:
+        error.args = (words.lines_shown(str(error), "error"),)
+        raise
+    words.keep(y.unique())
+    for _, column in X.select_dtypes("category").items():
+        words.keep(column.cat.categories)
+    return X, y, account
+
+
+def _prepare(
+    data: pd.DataFrame, label: Any, ignore: Any
+) -> tuple[pd.DataFrame, pd.Series, pd.DataFrame]:
     ignore = [ignore] if isinstance(ignore, str | int) else list(ignore or [])
     for argument, name in [("label", label), *(("ignore", each) for each in ignore)]:
         if name not in list(data.columns):

@@ -7,10 +7,15 @@ import numpy as np
 import pandas as pd
 from IPython.display import display
 
+from mlcore.notebook.phrases import joined
+from mlcore.notebook.words import edition, shown
+
 
 def say(*sentences: str) -> None:
     """Show sentences made from results as one paragraph of plain text, whatever they hold."""
-    display({"text/markdown": _escaped(" ".join(sentences))}, raw=True)
+    texts = [shown(each, "sentence") for each in sentences if each]
+    paragraph = joined([f" {each}" for each in texts]) if edition.book else " ".join(texts)
+    display({"text/markdown": _escaped(paragraph)}, raw=True)
 
 
 def table(data: Any, digits: int = 3, *, index: bool = True) -> None:
@@ -34,8 +39,8 @@ def _cell(value: Any, digits: int | None) -> str:
         return "–"
     if isinstance(value, float | np.floating):
         return f"{value:z.{digits}f}" if digits is not None else f"{value:g}"
-    text = " ".join(map(str, value)) if isinstance(value, tuple) else str(value)
-    return _escaped(text)
+    parts = value if isinstance(value, tuple) else [value]
+    return _escaped(" ".join(shown(str(part), "table") for part in parts))
 
 
 def _escaped(text: str) -> str:

@@ -12,6 +12,7 @@ from sklearn.base import is_regressor
 
 from mlcore.notebook.plots import plain, short, short_names
 from mlcore.notebook.style import COLORS, GREY
+from mlcore.notebook.words import final, shown
 from mlcore.tree.wording import label_texts
 from mlcore.validation import Array, check_number
 
@@ -40,7 +41,7 @@ def draw_tree(ax: Axes, model: Any, *, max_depth: int | None = None, fontsize: f
 
     def write(x: float, y: float, text: str, size: float, **box: Any) -> None:
         look = {"boxstyle": "round,pad=0.35", "facecolor": "white", "linewidth": 1} | box
-        ax.text(x, y, plain(text), size=size, ha="center", va="center", bbox=look)
+        ax.text(x, y, plain(final(text)), size=size, ha="center", va="center", bbox=look)
 
     labels, colors = label_texts(model), _colors(model, nodes.label)
     for n, node in enumerate(nodes.itertuples()):
@@ -80,7 +81,7 @@ def draw_tree_sideways(ax: Axes, model: Any, *, most_branches: int = 16) -> None
 
     def write(x: float, y: float, text: str, edge: Any, face: Any = "white") -> None:
         box = {"boxstyle": "round,pad=0.3", "facecolor": face, "edgecolor": edge}
-        ax.text(x, y, text, size=8.5, ha="center", va="center", bbox=box)
+        ax.text(x, y, final(text), size=8.5, ha="center", va="center", bbox=box)
 
     def draw(n: int) -> float:
         """Draw all that lies to the right of node n, and return the node's height."""
@@ -93,13 +94,16 @@ def draw_tree_sideways(ax: Axes, model: Any, *, most_branches: int = 16) -> None
             return y
         fork, heights = node.depth + 0.5, []
         drawn = children.nlargest(most_branches, "weight").sort_index()
-        for c, answer in zip(drawn.index, short_names(drawn.answer, width), strict=True):
+        for c, answer in zip(
+            drawn.index, short_names(map(_answer, drawn.answer), width), strict=True
+        ):
             y = draw(c)
             heights.append(y)
             ax.plot([fork, fork + 0.5], [y, y], color=GREY, linewidth=0.9)
             write(fork + 0.5, y, f"{short(node.test, width)}\n{answer}", GREY)
         if len(children) > most_branches:
-            write(fork + 0.5, next(lines), f"and {len(children) - most_branches} more", "none")
+            rest = shown(f"and {len(children) - most_branches} more")
+            write(fork + 0.5, next(lines), rest, "none")
         y = (heights[0] + heights[-1]) / 2
         ax.plot([fork, fork], [heights[0], heights[-1]], color=GREY, linewidth=0.9)
         ax.plot([node.depth, fork], [y, y], color=GREY, linewidth=0.9)
@@ -131,6 +135,12 @@ def _without_idle_tests(nodes: pd.DataFrame) -> pd.DataFrame:
     return nodes
 
 
+def _answer(answer: str) -> str:
+    """A branch's sign, and its value in the reader's words."""
+    sign, space, value = answer.partition(" ")
+    return final(sign + space + shown(value))
+
+
 def _weight(node: Any) -> str:
     return f"{node.weight:.3g}" if node.weight < 100 else f"{node.weight:.0f}"
 
@@ -148,8 +158,8 @@ def _places(nodes: pd.DataFrame) -> tuple[Array, Array]:
 
 
 def _wrap(text: Any, width: int) -> str:
-    """Break at spaces, but never between a sign and its number."""
-    glued = str(text).replace("≤ ", "≤\0").replace("> ", ">\0")
+    """The reader's words, broken at spaces, but never between a sign and its number."""
+    glued = shown(str(text)).replace("≤ ", "≤\0").replace("> ", ">\0")
     return fill(glued, width, break_long_words=False).replace("\0", " ")
 
 

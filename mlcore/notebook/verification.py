@@ -17,6 +17,7 @@ from mlcore.notebook.tex.errors import MeaninglessError, NotationError
 from mlcore.notebook.tex.expressions import evaluate
 from mlcore.notebook.tex.scope import Sample, Scope, keyed, plain
 from mlcore.notebook.tex.syntax import Node, join_letters, parse
+from mlcore.notebook.words import print_shown
 
 SETTINGS = {each.name for each in fields(Sample) if each.init}
 LABEL = re.compile(r"[\w:.-]+")
@@ -67,7 +68,7 @@ def verify(equation: str, /, *samples: Mapping[str, Any], **values: Any) -> None
     """
     merged = [{**values, **sample} for sample in samples or [{}]]
     if not LABEL.fullmatch(equation):
-        print(f"✓ {_count(check_formula(equation.strip().strip('$'), merged))}")
+        print_shown(f"✓ {_count(check_formula(equation.strip().strip('$'), merged))}")
     elif found := page.find(equation):
         n_steps = check_formula(found.tex, merged, f"Equation ({equation})")
         file = found.among_versions and f" in {found.among_versions}"

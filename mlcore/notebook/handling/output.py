@@ -15,7 +15,7 @@ from mlcore.notebook.handling.board import Board, Button, Scene, tabulate
 from mlcore.notebook.handling.marks import POINTS
 from mlcore.notebook.plots import plain
 from mlcore.notebook.style import COLORS
-from mlcore.notebook.words import shown
+from mlcore.notebook.words import final, shown
 
 ASSETS = Path(__file__).parent / "static"
 PANEL = 210
@@ -37,7 +37,7 @@ def handle(board: Board, caption: str, *, alt: str) -> None:
     canvas = _drawn(board)
     # The picture is there while the states are worked out, and is all that nbval sees.
     output = publish(canvas, caption, alt)
-    html = markup(board, shown(alt))
+    html = markup(board, shown(alt, "alt"))
     if not os.environ.get(STATIC):  # the site has these as files
         style, script = ((ASSETS / f"handle.{kind}").read_text("utf-8") for kind in ("css", "js"))
         html = f"<style>{style}</style>{html}<script>{script}</script>"
@@ -91,7 +91,7 @@ def _drawn(board: Board) -> Figure:
     for mark in (*scene.marks, *board.fixed):
         mark.draw(ax)
     for n, line in enumerate(_printed(scene)):
-        ax.text(width + 8, 30 + 22 * n, plain(line), size=12 * POINTS)
+        ax.text(width + 8, 30 + 22 * n, plain(final(line)), size=12 * POINTS)
     return canvas
 
 
