@@ -12,6 +12,8 @@ from mlcore.notebook.page import DISPLAY
 ROOT = Path(__file__).resolve().parent.parent
 NAMED = re.compile(r"<!-- name: (.+?) -->\n\$\$[^$]*\$\$ *\(([\w:.-]+)\)")
 SLIDE_MARK = re.compile(r"^<!-- (slide|question|sheet):(.*?)-->\n*", re.M | re.S)
+HIDDEN = {"check", "hide-input", "remove-input"}
+"""The tags of a cell whose ✓ lines the site leaves out."""
 MARKED = re.compile(
     r"^(?:✓ (\S+): \d+ steps? holds? as typeset|◇ (\S+): a copy in Python holds)$", re.M
 )

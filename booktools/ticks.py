@@ -7,10 +7,8 @@ from sphinx.transforms import SphinxTransform
 from sphinx.util import logging
 
 from booktools.cells import elements
-from booktools.chapters import marks
+from booktools.chapters import HIDDEN, marks
 from mlcore.notebook.page import HIDDEN_LABEL
-
-HIDDEN = {"check", "hide-input", "remove-input"}
 
 
 def _streams(cell: nodes.Element) -> list[nodes.literal_block]:

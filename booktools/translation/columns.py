@@ -31,23 +31,27 @@ def _rows(lines: list[str], cuts: list[int]) -> list[list[str]]:
 
 
 def _flush_left(column: Iterable[str]) -> bool:
-    return len({len(cell) - len(cell.lstrip()) for cell in column}) == 1
+    return len({len(cell) - len(cell.lstrip()) for cell in column if cell.strip()}) == 1
 
 
 def _flush_right(column: Iterable[str]) -> bool:
-    return len({len(cell.rstrip()) for cell in column}) == 1
+    return len({len(cell.rstrip()) for cell in column if cell.strip()}) == 1
 
 
 def _cuts(lines: list[str]) -> list[int]:
-    """Where columns part: in a gap of one line, at a place that is blank within every line."""
-    inner = (re.finditer(r"(?<=\S) +(?=\S)", line) for line in lines)
-    blank = set.intersection(*({at for m in each for at in range(*m.span())} for each in inner))
+    """Where columns part: in each gap of each line, at a place that is blank within every line."""
+    blank = set.intersection(*({m.start() for m in re.finditer(" ", s.rstrip())} for s in lines))
     gaps = [blank & set(range(*gap.span())) for line in lines for gap in GAP.finditer(line)]
-    if blank and not gaps and not _flush_left(lines):
-        gaps = [{min(blank)}]  # only the first column is padded, and on its left
-    cuts = sorted({max(gap) for gap in gaps}) if all(gaps) else []
-    columns = zip(*_rows(lines, cuts), strict=True)
-    return cuts if all(_flush_left(each) or _flush_right(each) for each in columns) else []
+    inner = [at for at in blank if all(line[:at].strip() for line in lines)]
+    if inner and not gaps and not _flush_left(lines):
+        gaps = [{min(inner)}]  # only the first column is padded, and on its left
+    for pick in (max, min) if all(gaps) else ():  # a long heading has blanks of its own
+        cuts = sorted({pick(gap) for gap in gaps})
+        columns = list(zip(*_rows(lines, cuts), strict=True))
+        filled = all(cell.strip() for each in columns[1:] for cell in each)
+        if filled and all(_flush_left(each) or _flush_right(each) for each in columns):
+            return cuts
+    return []
 
 
 def tables(lines: list[str]) -> Iterator[Table]:

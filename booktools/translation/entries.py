@@ -7,8 +7,7 @@ from itertools import groupby
 
 from nbformat import NotebookNode
 
-from booktools.chapters import cells, tags
-from booktools.ticks import HIDDEN
+from booktools.chapters import HIDDEN, cells, tags
 from booktools.translation.catalogues import Entry
 from booktools.translation.columns import tables
 from booktools.translation.recording import Shown
