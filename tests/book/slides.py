@@ -44,14 +44,23 @@ SHEET = """() => {
     sheet.classList.remove('paper');
     return {wide, points};
 }"""
+BLANK = """() => [...new Set([...document.querySelectorAll('mjx-c[class*=mjx-c]')]
+    .filter(e => getComputedStyle(e, '::before').content == 'none').map(e => e.className))]"""
 
 
 def wait(page):
     page.wait_for_selector("[data-ready]", state="attached", timeout=120_000)
 
 
+def blank_symbols(page):
+    """A formula that has lost its symbols would fit anywhere."""
+    if blank := page.evaluate(BLANK):
+        yield f"mathjax.css has no rule for {len(blank)} symbols, such as {blank[0]}"
+
+
 def slide_faults(page):
     """What is wrong with the slides of a deck that was opened with `?print-pdf`."""
+    yield from blank_symbols(page)
     for number, slide in enumerate(page.evaluate(MEASURE), start=1):
         faults = [f"overflows by {slide['over']} px"] * (slide["over"] > 4)
         faults += ["a picture is missing"] * bool(slide["broken"])
@@ -69,6 +78,7 @@ def printed(page, **options):
 
 
 def sheet_faults(page, **options):
+    yield from blank_symbols(page)
     found = page.evaluate(SHEET)
     yield from (f"wider than a printed column: {each}" for each in found["wide"])
     if found["points"] < 8.49:
