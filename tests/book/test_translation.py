@@ -155,6 +155,6 @@ def test_an_untranslated_paragraph_is_marked_and_code_is_kept(tmp_path):
     nbformat.write(new_notebook(cells=cells), source)
     catalogues.update(pages.catalogue_of(source), pages.entries(source))
     translate(pages.catalogue_of(source), {"One thing.": "一件事。"})
-    prose, code = pages.translated(source).cells[-2:]
+    prose, _, code = pages.translated(source).cells[-3:]
     assert prose.source == f"一件事。\n\n{pages.UNTRANSLATED}Another."
     assert code.source == cells[1].source
