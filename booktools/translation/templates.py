@@ -58,5 +58,6 @@ def _fixed(argument: ast.expr) -> str:
 def phrases_in(source: str) -> list[str]:
     """Each string of the code, and each line of it, with ``%1``, ``%2`` for what is filled in."""
     texts = (part for text in _strings(ast.parse(source)) for part in [text, *text.split("\n")])
-    phrases = dict.fromkeys(map(_numbered, texts))
+    # A bracket after a space is added to the end of something.
+    phrases = dict.fromkeys(_numbered(VARIES * text.startswith(" (") + text) for text in texts)
     return [phrase for phrase in phrases if FIELD.sub("", phrase)]

@@ -32,7 +32,8 @@ def has_words(text: str) -> bool:
     >>> has_words(r"$\alpha$ = 1e-3, AUC 0.9, max_depth=2, ['a b']"), has_words("3 leaves")
     (False, True)
     """
-    return bool(re.search("[A-Za-z]{2}", NOT_WORDS.sub(" ", text)))
+    is_column = re.fullmatch("[a-z]{3,}(_[a-z]+)+", text)  # as in scikit-learn's data
+    return bool(is_column or re.search("[A-Za-z]{2}|”, “", NOT_WORDS.sub(" ", text)))
 
 
 def one_line(text: str) -> str:
@@ -61,6 +62,7 @@ class Pattern:
     def __init__(self, phrase: str) -> None:
         parts = FIELD.split(phrase)
         self.phrase, self.fields = phrase, parts[1::2]
+        self.in_code = [n for n in self.fields if phrase.partition(f"%{n}")[0].count("`") % 2]
         self.weight = len("".join("".join(parts[::2]).split()))
         fixed = [r"\s+".join(map(re.escape, re.split(r"\s+", part))) for part in parts[::2]]
         self.fixed = [re.compile(part) for part in [*fixed[:-1], fixed[-1] + r"\Z"]]
@@ -124,7 +126,10 @@ class Phrasebook:
     def _in_pieces(self, text: str, tried: dict[str, Reading | None]) -> Reading | None:
         for pattern in self.patterns if len(text) <= LONGEST else []:
             for pieces in pattern.cuts(text):
-                if readings := self._all(pieces, tried):
+                code = [
+                    p for n, p in zip(pattern.fields, pieces, strict=True) if n in pattern.in_code
+                ]
+                if readings := self._all(pieces, tried, code):
                     texts = [  # padding was measured for the English
                         piece if each.text == piece else each.text.strip()
                         for piece, each in zip(pieces, readings, strict=True)
@@ -137,10 +142,12 @@ class Phrasebook:
             return Reading("\n".join(each.text for each in readings), _phrases(readings))
         return None
 
-    def _all(self, pieces: list[str], tried: dict[str, Reading | None]) -> list[Reading]:
+    def _all(
+        self, pieces: list[str], tried: dict[str, Reading | None], code: Sequence[str] = ()
+    ) -> list[Reading]:
         readings = []
         for piece in pieces:
-            if (reading := self._read(piece, tried)) is None:
+            if (reading := Reading(piece) if piece in code else self._read(piece, tried)) is None:
                 return []
             readings.append(reading)
         return readings

@@ -1,6 +1,11 @@
 """Each Chinese notebook runs on its own, and all that its code shows is translated."""
 
+import re
+
+import numpy as np
+import pandas as pd
 import pytest
+from nbclient.exceptions import CellExecutionError
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from booktools import chapters
@@ -12,9 +17,12 @@ from booktools.translation.recording import record
 NOTEBOOKS = [source for source in pages.sources() if source.suffix == ".ipynb"]
 
 
+def markdown_of(cell):
+    return "\n".join(output.get("data", {}).get("text/markdown", "") for output in cell.outputs)
+
+
 def text_of(cell):
-    shown = [output.get("data", {}).get("text/markdown", "") for output in cell.outputs]
-    return chapters.printed(cell) + "\n".join(shown)
+    return chapters.printed(cell) + markdown_of(cell)
 
 
 def marks_of(notebook):
@@ -39,6 +47,30 @@ def test_a_chinese_notebook_runs_and_shows_no_english(source):
     ]
     assert not faults, "\n".join(faults)
     assert marks_of(ran) == marks_of(chapters.read(source))
+
+
+def own_data(file, label):
+    notebook = pages.translated(pages.LECTURES / "own_data.ipynb")
+    (cell,) = (cell for cell in notebook.cells if "parameters" in chapters.tags(cell))
+    cell.source = f"path, label, options, ignore = {str(file)!r}, {label!r}, {{}}, []"
+    return record(notebook)
+
+
+def test_own_data_reports_in_chinese_and_renames_nothing_of_the_users(tmp_path):
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"id": range(40), "color": ["green", "dark"] * 20, "root": rng.random(40)})
+    data["accuracy"] = ["yes", "no"] * 19 + ["gaps", "no"]
+    data.to_csv(file := tmp_path / "mine.csv", index=False)
+    ran, shown = own_data(file, "accuracy")
+    text = "\n".join(map(markdown_of, chapters.cells(ran, "code")))
+    assert "| id | 不用：像是行号 |" in text
+    assert "| root | 数值 |" in text
+    assert "预测“accuracy”" in text
+    assert "首先测试“color”" in text
+    assert not re.search("色泽|根蒂|编号|“[是否]”|[a-z] [a-z]{2}|”, “", text)
+    assert not {each.text for each in shown} & {"color", "green", "yes", "= dark"}
+    with pytest.raises(CellExecutionError, match="`label` 中有 'class'，但表中的列是"):
+        own_data(file, "class")
 
 
 FORMULA = r"""$$
