@@ -23,7 +23,7 @@ PARTS = [
     "output/chtml/fonts/tex",
 ]
 
-GLYPH = re.compile(r"(?<=\})mjx-c\.mjx-c([0-9A-F]+)[\w.-]*::before \{[^{}]*\}")
+GLYPH = re.compile(r'(?<=\})mjx-c\.mjx-c([0-9A-F]+)[\w.-]*::before \{(?:"[^"]*"|[^{}"])*\}')
 UNSTYLED = re.compile(r' class="MathJax"| texclass="\w+"| style="font-family: MJXZERO, serif;"')
 """What no style uses, and the font of each character that MathJax lacks, which one rule can set."""
 UNKNOWN_FONT = "mjx-utext {font-family: MJXZERO, serif;}"
