@@ -4,6 +4,7 @@ import inspect
 import re
 from collections.abc import Iterator
 from itertools import groupby
+from typing import Any
 
 from nbformat import NotebookNode
 
@@ -31,7 +32,14 @@ PACKAGE = [
 """Phrases of the package, which it fills with the notebook's words."""
 JOINTS = ["%1 and %2", "%1 or %2", "%1 = %2", "%1 ≤ %2", "%1 > %2", "%1, %2"]
 """The package's ways to join phrases that are known from elsewhere."""
-FOR_ANY_TABLE = [own_tables, results, trees.draw_tree_sideways, cell_checks, check_labels, encoding]
+FOR_ANY_TABLE: list[Any] = [
+    own_tables,
+    results,
+    trees.draw_tree_sideways,
+    cell_checks,
+    check_labels,
+    encoding,
+]
 """Where the words come from that a reader's own table may call for."""
 NEVER_SHOWN = {".*looks like row numbers", "beside %1", "upper left"}
 

@@ -79,7 +79,7 @@ def _formulas(english: NotebookNode, chinese: NotebookNode) -> Iterator[tuple[st
 
 def first_cell(english: NotebookNode, chinese: NotebookNode, words: dict[str, str]) -> NotebookNode:
     """The folded cell that a Chinese notebook starts with, so that it needs no other file."""
-    arguments = {
+    arguments: dict[str, dict] = {
         "words": words,
         "cells": _books_cells(english),
         "tables": dict(_tables(english, Phrasebook(words))),
