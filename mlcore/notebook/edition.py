@@ -8,6 +8,7 @@ import matplotlib as mpl
 from IPython import get_ipython
 from matplotlib.figure import Figure
 
+from mlcore.datasets import CHINESE_NAMES
 from mlcore.language import set_language
 from mlcore.notebook.lettering import translate_figure
 from mlcore.notebook.phrases import Phrasebook
@@ -45,8 +46,8 @@ def use_chinese(
     def choose_words(cell: Any) -> None:
         ours = cell.cell_id in cells or fingerprint(cell.raw_cell) in cells.values()
         edition.book, edition.screen = book if ours else None, sys.stdout
+        set_language("zh", CHINESE_NAMES if ours else None)
 
-    set_language("zh")
     edition.tables, edition.formulas = tables or {}, formulas or {}
     shell.events.register("pre_run_cell", choose_words)  # if this cell is run again, the last wins
     shell.push({"print": print_shown}, interactive=False)
