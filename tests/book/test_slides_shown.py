@@ -118,8 +118,10 @@ def test_a_slider_reached_by_keyboard_keeps_the_arrows_but_not_page_down(opened)
     assert page.evaluate(WHERE) == here + 1
 
 
-def test_the_speakers_view_follows_the_deck_and_shows_formulas(opened):
-    page = opened(EXAMPLE)
+def test_the_speakers_view_follows_the_deck_and_shows_formulas(window):
+    page = window(1280)  # not `opened`: while Playwright routes requests, a popup loads no styles
+    page.goto(SITE + EXAMPLE)
+    wait(page)
     page.evaluate(GO_TO, "[data-notes*='mjx-c']")
     here = page.evaluate(WHERE)
     with page.expect_popup() as popup:
