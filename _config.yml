@@ -2,7 +2,7 @@ title: Machine Learning, Derived and Checked
 author: The mlcore authors
 copyright: "2027"
 only_build_toc_files: true
-exclude_patterns: [".*", _build, docs, notebooks-zh, tests, README.md, CHANGELOG.md]
+exclude_patterns: [".*", _build, docs, notebooks-zh, tests, "README*", CHANGELOG.md]
 
 execute:
   execute_notebooks: force
