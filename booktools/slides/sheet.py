@@ -10,7 +10,8 @@ from booktools.slides.prose import inline
 
 COLUMN = 28.0
 """Ems of formula that fit a printed column."""
-TERM = re.compile(r"\*\*([^*\n]+)\*\* ?[(（]([^()（）\n]+)[)）]")
+TERM = re.compile(r"\*\*([^*\n]+)\*\* ?[(（]([^()（）,，；\n]+)[)）,，；]")
+"""A term, and the first name in the bracket after it."""
 CHINESE = re.compile("[\u4e00-\u9fff]")
 
 

@@ -22,7 +22,7 @@ LECTURES = [path for path in notebooks() if re.match(r"\d\d_|covering", path.nam
 CHAIN = r"\begin{aligned}a&=b&&\text{one}\\&=c&&\text{two}\\&\le d\\&=e.\end{aligned}"
 TEXT = f"""# Title
 
-A **margin** (间隔), a **核**（kernel）, and an **aside** (no term).
+A **margin** (间隔), a **核**（kernel，又称核函数）, and an **aside** (no term).
 
 <!-- name: A chain -->
 $$
