@@ -34,6 +34,12 @@ FIRST_IN_CHINESE = {
     "熵": "06_decision_trees.html",
     "out of bag": "08_ensembles.html",
 }
+FIRST_FOUND = r"""queries => queries.map(query => {
+    const box = document.querySelector('.bd-search-container input');
+    box.value = query;
+    box.dispatchEvent(new Event('input'));
+    return document.querySelector('#search-results a')?.href.replace(/\?found=[^#]*/, '');
+})"""
 HEADINGS = re.compile(r'<section[^>]* id="([^"]+)">\s*(?:<span[^>]*></span>)*<h\d')
 
 
@@ -57,12 +63,13 @@ def test_each_glossary_term_finds_the_section_that_its_entry_names(reader, editi
         "all => all.map(e => [e.textContent, e.nextElementSibling.querySelector('a').href])"
     )
     assert len(entries) > 150
-    page, wrong = reader(f"{edition}search.html"), []
-    for names, target in entries:
-        for name in filter(str.strip, re.split(r"[(),;（），；、]", names)):
-            page.locator(".bd-search-container input").fill(name.strip())
-            first = page.locator("#search-results a").first.evaluate("a => a.href")
-            wrong += [name] * (re.sub(r"\?found=[^#]*", "", first) != target)
+    wanted = [
+        (name.strip(), target)
+        for names, target in entries
+        for name in filter(str.strip, re.split(r"[(),;（），；、]", names))
+    ]
+    firsts = reader(f"{edition}search.html").evaluate(FIRST_FOUND, [name for name, _ in wanted])
+    wrong = [name for (name, target), first in zip(wanted, firsts, strict=True) if first != target]
     assert wrong == []
 
 
