@@ -137,6 +137,12 @@ def test_both_editions_have_the_same_sections(name):
     assert english == chinese != []
 
 
+def switch(page, label):
+    """Playwright's own click would scroll the page first, as a reader's does not."""
+    box = page.get_by_role("link", name=label, exact=True).bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+
 @pytest.mark.parametrize("width", [1280, 390])
 def test_from_a_file_the_switch_goes_to_the_section_being_read_and_back(window, width):
     page, english = window(width), (HTML / "lectures/06_decision_trees.html").as_uri()
@@ -145,13 +151,13 @@ def test_from_a_file_the_switch_goes_to_the_section_being_read_and_back(window, 
     page.locator("#overfitting-and-pruning > p").first.evaluate(
         "e => e.scrollIntoView({behavior: 'instant'})"
     )
-    page.get_by_role("link", name="中文").click()
+    switch(page, "中文")
     page.wait_for_url(
         f"{(HTML / 'zh/lectures/06_decision_trees.html').as_uri()}#overfitting-and-pruning"
     )
     expect(page.locator("#overfitting-and-pruning > h2")).to_be_in_viewport(timeout=20_000)
     page.wait_for_function("document.querySelector(':target').getBoundingClientRect().top < 200")
-    page.get_by_role("link", name="English").click()
+    switch(page, "English")
     page.wait_for_url(f"{english}#overfitting-and-pruning")
 
 
