@@ -97,7 +97,7 @@ class NameSections(SphinxTransform):
                 if isinstance(section := note.parent.parent, nodes.section):
                     del self.document.ids[section["ids"][0]]
                     slugs.pop(section.get("slug"), None)
-                    named.append((section, *found.groups()))
+                    named.append((section, found[1], found[2]))
         for section, name, slug in named:  # only now, for one may take what another has given up
             section["ids"][0], section["slug"] = name, slug
             self.document.ids[name] = section

@@ -3,7 +3,6 @@
 import inspect
 import json
 import re
-from functools import reduce
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -70,8 +69,10 @@ class PunctuateExercises(SphinxPostTransform):
 
 def source_link(domain: str, signature: dict[str, str]) -> str | None:
     """The package's source is shown once, in the English edition."""
-    name, module = signature["fullname"], import_module(signature["module"])
-    thing = reduce(lambda owner, part: getattr(owner, part, None), name.split("."), module)
+    name = signature["fullname"]
+    thing: Any = import_module(signature["module"])
+    for part in name.split("."):
+        thing = getattr(thing, part, None)
     if getattr(inspect.unwrap(thing), "__qualname__", None) != name:
         return None  # inherited, or not a function or a class
     return f"../../_modules/{thing.__module__.replace('.', '/')}.html#{name}"

@@ -18,7 +18,8 @@ UNFOLD = """() => {
     document.querySelectorAll('.formula').forEach(e => e.style.contentVisibility = 'visible');
 }"""
 RAW_TEX = r"""() => {
-    const article = (document.querySelector('article') ?? document.body).cloneNode(true);
+    const inert = document.implementation.createHTMLDocument();  // so that no picture is fetched
+    const article = inert.importNode(document.querySelector('article') ?? document.body, true);
     article.querySelectorAll('.math, pre, code, script').forEach(e => e.remove());
     return article.textContent.match(/.{0,30}(\$|\\[a-zA-Z]{2,}|:::).{0,30}/g) ?? [];
 }"""
