@@ -77,6 +77,10 @@ class DropFoldedCode(SphinxPostTransform):
         for panel in list(self.document.findall(nodes.container)):
             if "check-panel" in panel["classes"]:
                 panel.children.clear()
+        for link in list(self.document.findall(addnodes.pending_xref)):
+            if link["reftarget"].startswith("check-"):  # in the formula index, after a dot
+                at = link.parent.index(link)
+                del link.parent[at - 1 : at + 1]
         for cell in elements(self.document, "cell_code"):
             if cell.attributes.pop("hide_mode", None):
                 for code in elements(cell, "cell_code_source"):
