@@ -6,7 +6,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from booktools.translation import catalogues, pages
+from booktools.translation import catalogues, package, pages
 from booktools.translation.catalogues import Entry
 from booktools.translation.drift import faults
 from booktools.translation.messages import messages, rewrite
@@ -64,6 +64,14 @@ def test_words_in_formulas_can_be_told_apart(source):
     known = catalogues.translations(pages.catalogue_of(source))
     words = Counter(chinese for (context, _), chinese in known.items() if context == "formula")
     assert [word for word, count in words.items() if count > 1] == []
+
+
+@every_page
+def test_working_cites_an_equation_by_its_name_in_the_chapter(source):
+    ours, theirs = map(catalogues.translations, (pages.catalogue_of(source), package.CATALOGUE))
+    names = [(None, entry.text) for entry in pages.entries(source) if entry.comment == "name"]
+    cited = [name for name in names if name in ours and name in theirs]
+    assert [theirs[name] for name in cited] == [ours[name] for name in cited]
 
 
 def test_messages_are_the_words_and_nothing_else():
