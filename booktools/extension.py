@@ -61,6 +61,7 @@ def setup(app: Sphinx) -> None:
         app.connect("source-read", on_reading)
     for on_writing in (offer_words, drop_unused, drop_plain_spans, link_listings, load_lazily):
         app.connect("html-page-context", on_writing)
+    app.connect("html-page-context", formulas.join_stops)
     app.connect("html-page-context", formulas.add_glyphs, priority=900)
     app.connect("build-finished", write_index)
     app.add_html_math_renderer(

@@ -21,6 +21,7 @@ LIMITS = (38, 22.5)
 REMS_PER_EM = 1.0
 """Formulas are set at 1.13 rem, and give way to a narrower form rather than shrink below this."""
 WIDEST = 90
+STOP_AFTER_FORMULA = re.compile(r"(</mjx-container>)(</span>)([.,:;?)，。：；？、）]+)")
 say = get_translation("site")
 
 
@@ -42,6 +43,16 @@ def visit_inline(writer: Any, node: nodes.math) -> None:
     long = " long" * (width > 12)
     writer.body.append(f'<span class="math{long}" {_described(node)}>{html}</span>')
     raise nodes.SkipNode
+
+
+def with_stops_joined(html: str) -> str:
+    """A stop moves into the span of the formula before it, or it might begin a line."""
+    return STOP_AFTER_FORMULA.sub(r"\1\3\2", html)
+
+
+def join_stops(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:
+    if "body" in context:
+        context["body"] = with_stops_joined(context["body"])
 
 
 def forms(tex: str, first: mathjax.Typeset) -> list[mathjax.Typeset]:

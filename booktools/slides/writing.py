@@ -1,6 +1,5 @@
 """Write a chapter's deck and sheet into the site, with the styles and scripts that they load."""
 
-import re
 import shutil
 from importlib.util import find_spec
 from pathlib import Path
@@ -10,6 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from sphinx.locale import get_translation
 
 from booktools.chapters import prose
+from booktools.formulas import with_stops_joined
 from booktools.slides import deck, sheet
 from booktools.slides.marks import PARTS, Mark
 from booktools.slides.page import Page
@@ -18,8 +18,6 @@ _ = get_translation("site")
 HERE = Path(__file__).parent
 SPEC: Any = find_spec("sphinx_revealjs")
 REVEAL = Path(SPEC.origin).parent / "_static" / "revealjs"
-STOP_AFTER_FORMULA = re.compile(r"(</mjx-container>)(</span>)([.,:;?)，。：；？、）]+)")
-"""It joins its formula, or it might begin a line."""
 TEMPLATES = Environment(
     loader=FileSystemLoader(HERE / "templates"),
     undefined=StrictUndefined,
@@ -89,6 +87,6 @@ def write(page: Page, marks: list[Mark], edition: Site) -> None:
     }
     for folder in folders(marks):
         html = TEMPLATES.get_template(f"{folder}.html").render(content, folder=folder)
-        html = STOP_AFTER_FORMULA.sub(r"\1\3\2", html)
+        html = with_stops_joined(html)
         (edition.folder / folder).mkdir(exist_ok=True)
         (edition.folder / folder / f"{page.source.stem}.html").write_text(html, "utf-8")
