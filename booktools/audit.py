@@ -48,6 +48,7 @@ def without_pictures(folder: Path) -> Iterator[None]:
     with (
         chdir(folder),
         patch("mlcore.notebook.figures.publish"),
+        patch("mlcore.notebook.handle"),
         patch("mlcore.notebook.explore", lambda *_, **__: lambda draw: None),
     ):
         yield
