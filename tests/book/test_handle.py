@@ -76,15 +76,16 @@ def test_a_finger_drags_without_scrolling_and_a_tap_places(browser, site):
         figure, screen = figure_on(page), context.new_cdp_session(page)
         before = figure.bounding_box()
         assert 0 <= before["x"] <= 390 - before["width"]
-        for n, point in enumerate(np.linspace((2, 1), (1.2, 3.1), 6)):
+        # The tap comes first: just after a quick drag, Chromium may take one for a brake.
+        page.touchscreen.tap(*on_screen(figure, STREET, (3.5, 0.5)))
+        expect_street(figure, 3.5, 0.5)
+        for n, point in enumerate(np.linspace((3.5, 0.5), (1.2, 3.1), 6)):
             x, y = on_screen(figure, STREET, point)
             touch = {"type": "touchMove" if n else "touchStart", "touchPoints": [{"x": x, "y": y}]}
             screen.send("Input.dispatchTouchEvent", touch)
         screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
         expect_street(figure, 1.2, 3.1)
         assert figure.bounding_box() == before
-        page.touchscreen.tap(*on_screen(figure, STREET, (3.5, 0.5)))
-        expect_street(figure, 3.5, 0.5)
 
 
 def test_the_arrow_keys_move_a_sample_and_the_page_keys_pass(reader):
