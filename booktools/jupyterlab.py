@@ -112,7 +112,12 @@ def prepare(notebook: NotebookNode, stem: str) -> NotebookNode:
     return notebook
 
 
+def with_citations(text: str) -> str:
+    """The text with each link to a source turned back into the citation that it was."""
+    return LINK.sub(r"{cite:p}`\1`", text)
+
+
 def restore(app: Sphinx, docname: str, source: list[str]) -> None:
     """For the site and the PDF, turn the links back into citations, and drop the environments."""
     if str(app.env.doc2path(docname)).endswith(".ipynb"):
-        source[0] = STARRED.sub("", LINK.sub(r"{cite:p}`\1`", source[0]))
+        source[0] = STARRED.sub("", with_citations(source[0]))

@@ -33,6 +33,12 @@ class Entry(NamedTuple):
     place: str = ""  # for whoever reads a fault
 
 
+def path_of(source: Path, suffix: str) -> Path:
+    """Where a catalogue of this page or lab lies."""
+    folder = source.parent.parent if source.parent.name == "labs" else source.parent
+    return folder / "zh" / source.relative_to(folder).with_suffix(suffix)
+
+
 def read(path: Path) -> dict[Key, Any]:
     """Babel's messages. A page that is new has no catalogue yet, and so none."""
     if not path.exists():

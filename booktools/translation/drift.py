@@ -63,19 +63,22 @@ def _stray_stars(text: str) -> int:
     return MARKDOWN.renderInline(FORMULA.sub("$x$", text)).count("*")
 
 
+def differences(kind: str, lost: set[str], gained: set[str]) -> list[str]:
+    return [
+        *(f"loses the {kind} {each} in translation" for each in sorted(lost)),
+        *(f"gains the {kind} {each} in translation" for each in sorted(gained)),
+    ]
+
+
 def faults(original: str, translation: str) -> list[str]:
     """How the translation departs from the original, each as the end of a sentence."""
     (wanted, words), (given, _) = _parts(original), _parts(translation)
     allowed = wanted | {"number": wanted["number"] | _spelt_out(words)}
     wanted["code"] = set()  # a melon's `color` is 色泽 in a sentence
     found = [
-        f"{verb} the {kind} {each} in translation"
+        fault
         for kind in wanted
-        for verb, differing in (
-            ("loses", wanted[kind] - given[kind]),
-            ("gains", given[kind] - allowed[kind]),
-        )
-        for each in sorted(differing)
+        for fault in differences(kind, wanted[kind] - given[kind], given[kind] - allowed[kind])
     ]
     if _stray_stars(translation) > _stray_stars(original):
         found.append("shows its stars in translation: put a space outside them, or the stop")

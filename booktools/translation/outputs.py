@@ -32,8 +32,7 @@ use_chinese(
 
 
 def catalogue_of(source: Path) -> Path:
-    folder = source.parent.parent if source.parent.name == "labs" else source.parent
-    return folder / "zh" / source.relative_to(folder).with_suffix(".outputs.po")
+    return catalogues.path_of(source, ".outputs.po")
 
 
 def words_of(source: Path) -> dict[str, str]:
@@ -117,8 +116,7 @@ def faults(original: str, translation: str) -> list[str]:
     """`drift.faults`, and any field that is lost or gained."""
     wanted, given = (set(FIELDS.findall(each)) for each in (original, translation))
     return [
-        *(f"loses the field {each} in translation" for each in sorted(wanted - given)),
-        *(f"gains the field {each} in translation" for each in sorted(given - wanted)),
+        *drift.differences("field", wanted - given, given - wanted),
         *drift.faults(FIELDS.sub("…", original), FIELDS.sub("…", translation)),
     ]
 

@@ -42,11 +42,10 @@ def entries() -> Iterator[Entry]:
 
 def faults(original: str, translation: str) -> list[str]:
     """Those of any translation, and a field that is lost or gained."""
-    wanted, given = (set(FIELD.findall(text)) for text in (original, translation))
+    wanted, given = ({each[0] for each in FIELD.finditer(text)} for text in (original, translation))
     return [
         *drift.faults(original, translation),
-        *(f"loses the field {{{name}}} in translation" for name in sorted(wanted - given)),
-        *(f"gains the field {{{name}}} in translation" for name in sorted(given - wanted)),
+        *drift.differences("field", wanted - given, given - wanted),
     ]
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from booktools.chapters import ROOT, cells, read
-from booktools.jupyterlab import LINK, prepare
+from booktools.jupyterlab import prepare, with_citations
 from booktools.translation import outputs
-from booktools.translation.catalogues import Entry, translations
+from booktools.translation.catalogues import Entry, path_of, translations
 from booktools.translation.messages import Message, messages, rewrite
 from mlcore.notebook.words import UNTRANSLATED
 
@@ -21,13 +21,7 @@ def sources() -> list[Path]:
 
 
 def catalogue_of(source: Path) -> Path:
-    folder = source.parent.parent if source.parent.name == "labs" else source.parent
-    return folder / "zh" / source.relative_to(folder).with_suffix(".po")
-
-
-def _as_written(markdown: str) -> str:
-    """A translator meets a citation as its key, without what `make refresh` made of it."""
-    return LINK.sub(r"{cite:p}`\1`", markdown)
+    return path_of(source, ".po")
 
 
 def entries(source: Path) -> Iterator[Entry]:
@@ -37,7 +31,7 @@ def entries(source: Path) -> Iterator[Entry]:
     else:
         texts = [cell.source for cell in cells(read(source), "markdown")]
     place = "at the top"
-    for message in (each for text in texts for each in messages(_as_written(text))):
+    for message in (each for text in texts for each in messages(with_citations(text))):
         if message.kind == "heading":
             place = f"under “{message.text}”"
         comment = "" if message.kind == "paragraph" else message.kind
@@ -56,6 +50,6 @@ def translated(source: Path) -> NotebookNode | str:
         return rewrite(source.read_text("utf-8"), chinese)
     notebook = read(source)
     for cell in cells(notebook, "markdown"):
-        cell.source = rewrite(_as_written(cell.source), chinese)
+        cell.source = rewrite(with_citations(cell.source), chinese)
     notebook = notebook if source.parent.name == "labs" else prepare(notebook, source.stem)
     return outputs.with_words(read(source), notebook, outputs.words_of(source))
