@@ -30,8 +30,7 @@ def check_table(estimator: Any, X: Any, *, reset: bool, accept_sparse: bool = Fa
         X = np.array(X, dtype=object)  # or one word would turn every number into text
         if X.ndim == 1 and any(map(pd.api.types.is_list_like, X)):
             raise ValueError("The rows of X differ in length. Write None for a missing cell.")
-    matrix = type(X) is np.ndarray and X.ndim == 2 and X.dtype.kind != "c"
-    if not ((matrix or isinstance(X, pd.DataFrame)) and X.size):
+    if not (isinstance(X, pd.DataFrame) and X.size):
         sparse = "csr" if accept_sparse else False
         X = X.to_numpy() if isinstance(X, pd.DataFrame) else X  # empty, and so refused
         X = check_array(X, sparse, dtype=None, ensure_all_finite=False, estimator=estimator)
@@ -50,8 +49,6 @@ def check_features(estimator: Any, X: Any, *, reset: bool, accept_sparse: bool =
     """Like `check_table`, but return finite float64 numbers, which the caller must not modify."""
     if isinstance(X, pd.DataFrame):
         return _numeric_table(check_table(estimator, X, reset=reset), reset)
-    if type(X) is np.ndarray and X.dtype.kind in "biuf" and np.isfinite(X).all():
-        return check_table(estimator, X, reset=reset).astype(np.float64, copy=False)
     if reset:
         estimator._column_names = []
     else:
