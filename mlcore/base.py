@@ -10,12 +10,13 @@ from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin
 from sklearn.utils import Tags, get_tags
 
 from mlcore.ties import TIE, first_best
-from mlcore.validation import Array, check_labels
+from mlcore.validation import Array, check_fields, check_labels
 
 
 def _all_or_nothing(fit: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(fit)
     def guarded(self: Any, *args: Any, **kwargs: Any) -> Any:
+        check_fields(self)
         before = dict(vars(self))
         try:
             return fit(self, *args, **kwargs)
@@ -30,7 +31,7 @@ class Estimator(BaseEstimator):
     """An estimator that a refused or interrupted fit leaves as it was: the old model, or none.
 
     For this, `fit` and `partial_fit` give attributes new values, and never change old ones in
-    place.
+    place. Before either begins, each argument is held to the range that its field declares.
     """
 
     def __init_subclass__(cls, **kwargs: Any) -> None:

@@ -207,6 +207,22 @@ def test_a_docstring_states_the_defaults_that_the_code_has(kind):
             assert literal_eval(rest.partition(", default=")[2]) == parameters[name].default, name
 
 
+def numbers_and_words(estimator):
+    parameters = estimator.get_params(deep=False) | {"random_state": None}  # judged if it is used
+    return [name for name, value in parameters.items() if type(value) in (int, float, str)]
+
+
+@pytest.mark.parametrize(
+    ("estimator", "name"),
+    [(each, name) for each in ESTIMATORS for name in numbers_and_words(each)],
+    ids=str,
+)
+def test_an_argument_that_makes_no_sense_is_refused_by_name(estimator, name):
+    model = clone(estimator).set_params(**{name: "nonsense"})  # only `fit` may judge
+    with pytest.raises(ValueError, match=name):
+        model.fit(X, TARGET)
+
+
 LIMITED = [each for each in ESTIMATORS if getattr(each, "max_samples", None) == MAX_SAMPLES]
 
 

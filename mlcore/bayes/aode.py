@@ -7,7 +7,7 @@ import numpy as np
 
 from mlcore.bayes.counting import MAX_CELLS, count
 from mlcore.bayes.one_dependent import AttributeTree, OneDependent, star
-from mlcore.validation import Array, check_count
+from mlcore.validation import Array, integer
 
 
 def average_spodes(
@@ -58,14 +58,13 @@ class AODE(OneDependent):
     [[0.667, 0.333]]
     """
 
-    min_count: int = 1
+    min_count: int = integer(1)
     alpha: float = 1.0
     n_bins: int = 5
     categorical_features: Any = None
     max_cells: int = MAX_CELLS
 
     def _learn(self, codes: Array, y: Array) -> None:
-        check_count("min_count", self.min_count)
         d = len(codes)
         self.trees_ = [self._fit_tree(star(parent, d), codes, y) for parent in range(d)]
         self.naive_ = self._fit_tree(dict.fromkeys(range(d)), codes, y)

@@ -19,11 +19,12 @@ from mlcore.ties import TIE
 from mlcore.validation import (
     MAX_SAMPLES,
     Array,
-    check_choice,
     check_features,
     check_fitted,
     check_number,
     check_size,
+    choice,
+    number,
 )
 
 LINKAGES = ["single", "complete", "average"]
@@ -120,16 +121,14 @@ class AGNES(ClusterMixin, Estimator):
     """
 
     n_clusters: int = 2
-    linkage: str = "average"
+    linkage: str = choice("average", LINKAGES)
     _: KW_ONLY
-    p: float = 2
+    p: float = number(2, at_least=1)
     max_samples: int = MAX_SAMPLES
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Build the whole tree on the rows of X, and cut it; y is ignored."""
         X = check_features(self, X, reset=True)
-        check_choice("linkage", self.linkage, LINKAGES)
-        check_number("p", self.p, at_least=1)
         check_size("AGNES", len(X), self.max_samples)
         check_cluster_count("n_clusters", self.n_clusters, X)
         if not np.isfinite(pairwise(X.min(axis=0)[None], X.max(axis=0)[None], self.p)):

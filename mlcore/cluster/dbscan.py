@@ -13,7 +13,7 @@ from mlcore.cluster.stored_pairs import grow_from_pairs, pairs_fit
 from mlcore.distances import nearest, pairs_within
 from mlcore.scaling import centre_on_middle
 from mlcore.ties import TIE
-from mlcore.validation import Array, check_count, check_features, check_number
+from mlcore.validation import Array, check_features, integer, number
 
 
 def grow(X: Array, eps: float, min_samples: int, p: float) -> tuple[Array, Array]:
@@ -80,17 +80,14 @@ class DBSCAN(ClusterMixin, Estimator):
     ([0, 0, 0, -1], [1])
     """
 
-    eps: float = 0.5
+    eps: float = number(0.5, above=0)
     _: KW_ONLY
-    min_samples: int = 5
-    p: float = 2
+    min_samples: int = integer(5)
+    p: float = number(2, at_least=1)
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Cluster the rows of X; y is ignored."""
         X, _ = centre_on_middle(check_features(self, X, reset=True))
-        check_number("eps", self.eps, above=0)
-        check_count("min_samples", self.min_samples)
-        check_number("p", self.p, at_least=1)
         self.labels_, core = dbscan(X, self.eps, int(min(self.min_samples, len(X) + 1)), self.p)
         self.core_sample_indices_ = np.flatnonzero(core)
         return self

@@ -18,7 +18,7 @@ from mlcore.distances import nearest_prototype, pairwise, squared_euclidean, squ
 from mlcore.reporting import warn_unconverged
 from mlcore.scaling import centre_on_middle, check_magnitude
 from mlcore.ties import first_best
-from mlcore.validation import Array, check_choice, check_count, check_features, check_number
+from mlcore.validation import Array, check_choice, check_features, integer, number
 
 Round = namedtuple("Round", ["centers", "labels", "inertia"])
 
@@ -125,9 +125,9 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin, Es
     n_clusters: int = 8
     _: KW_ONLY
     init: Any = "k-means++"
-    n_init: Any = "auto"
-    max_iter: int = 300
-    tol: float = 1e-4
+    n_init: Any = integer("auto")
+    max_iter: int = integer(300)
+    tol: float = number(1e-4, at_least=0)
     random_state: Any = None
     record: bool = False
     verbose: bool = False
@@ -136,8 +136,6 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin, Es
         """Cluster the rows of X; y is ignored."""
         X, origin = centre_on_middle(check_features(self, X, reset=True))
         check_cluster_count("n_clusters", self.n_clusters, X)
-        check_count("max_iter", self.max_iter)
-        check_number("tol", self.tol, at_least=0)
         runs = (lloyd(X, start, self.tol) for start in self._starts(X, origin))
         rounds, self.n_iter_, converged = best_run(self, runs, "k-means", sign=-1)
         rounds = [each._replace(centers=each.centers + origin) for each in rounds]
@@ -150,8 +148,6 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin, Es
 
     def _starts(self, X: Array, origin: Array) -> list[Array]:
         k = self.n_clusters
-        if self.n_init != "auto":
-            check_count("n_init", self.n_init)
         if not isinstance(self.init, str):
             start = check_start("init", self.init, (k, X.shape[1])) - origin
             check_magnitude(np.abs(start).max(), "init")

@@ -15,7 +15,7 @@ from mlcore.distances import nearest_prototype, squared_norms
 from mlcore.reporting import progress
 from mlcore.scaling import centre_on_middle
 from mlcore.ties import TIE
-from mlcore.validation import Array, check_column, check_count, check_features, check_number
+from mlcore.validation import Array, check_column, check_features, integer, number
 
 Update = namedtuple("Update", ["row", "winner", "learning_rate", "prototypes"])
 
@@ -93,10 +93,10 @@ class LVQ(Classifier):
     ['a', 'b']
     """
 
-    prototypes_per_class: int = 3
+    prototypes_per_class: int = integer(3)
     _: KW_ONLY
-    learning_rate: float = 0.1
-    max_iter: int = 20
+    learning_rate: float = number(0.1, above=0, below=1)
+    max_iter: int = integer(20)
     prototypes_init: Any = None
     prototype_labels: Any = None
     shuffle: bool = True
@@ -108,9 +108,6 @@ class LVQ(Classifier):
         """Learn prototypes from the rows of X and their classes y."""
         X, origin = centre_on_middle(check_features(self, X, reset=True))
         codes = self._fit_classes(y, len(X))
-        check_count("prototypes_per_class", self.prototypes_per_class)
-        check_number("learning_rate", self.learning_rate, above=0, below=1)
-        check_count("max_iter", self.max_iter)
         rng = check_random_state(self.random_state)
         P, labels = self._start(X, codes, origin, rng)
         radius = np.sqrt(squared_norms(X).max()) * (1 + TIE)

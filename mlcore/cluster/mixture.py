@@ -16,7 +16,7 @@ from mlcore.cluster.starts import best_run, check_cluster_count, check_start
 from mlcore.distances import nearest_prototype
 from mlcore.reporting import warn_unconverged
 from mlcore.scaling import centre_on_middle, check_magnitude, column_ranges
-from mlcore.validation import Array, check_choice, check_count, check_features, check_number
+from mlcore.validation import Array, check_features, choice, integer, number
 
 Step = namedtuple("Step", ["weights", "means", "covariances", "log_likelihood"])
 
@@ -96,13 +96,13 @@ class GaussianMixture(DensityMixin, Estimator):
     ([0.4, 0.6], [1.0, 21.0])
     """
 
-    n_components: int = 1
+    n_components: int = integer(1)
     _: KW_ONLY
-    covariance_type: str = "full"
-    tol: float = 1e-6
-    reg_covar: float = 0.0
-    max_iter: int = 1000
-    n_init: int = 1
+    covariance_type: str = choice("full", ["full", "spherical"])
+    tol: float = number(1e-6, at_least=0)
+    reg_covar: float = number(0.0, at_least=0, below=np.inf)
+    max_iter: int = integer(1000, at_least=0)
+    n_init: int = integer(1)
     weights_init: Any = None
     means_init: Any = None
     precisions_init: Any = None
@@ -113,12 +113,6 @@ class GaussianMixture(DensityMixin, Estimator):
     def fit(self, X: Any, y: Any = None) -> Self:
         """Fit the mixture to the rows of X; y is ignored."""
         X, self._origin = centre_on_middle(check_features(self, X, reset=True))
-        check_choice("covariance_type", self.covariance_type, ["full", "spherical"])
-        check_count("n_components", self.n_components)
-        check_count("n_init", self.n_init)
-        check_number("max_iter", self.max_iter, at_least=0, integer=True)
-        check_number("tol", self.tol, at_least=0)
-        check_number("reg_covar", self.reg_covar, at_least=0, below=np.inf)
         X = np.asfortranarray(X)  # EM works along the columns
         check_magnitude(np.ptp(X, axis=0))
         finest = np.array([finest_variance(column) for column in X.T])

@@ -11,7 +11,7 @@ from mlcore.covering.covers import Covers, build_covers
 from mlcore.covering.sphere import ROUNDING, MPNetwork, lift
 from mlcore.scaling import check_magnitude
 from mlcore.ties import TIE
-from mlcore.validation import Array, check_choice, check_features, check_fitted, check_number
+from mlcore.validation import Array, check_features, check_fitted, check_number, choice
 
 
 class OneCovering(Classifier):
@@ -95,7 +95,7 @@ class CoveringClassifier(OneCovering):
     """
 
     radius: str = "mid"
-    space: str = "euclidean"
+    space: str = choice("euclidean", ("euclidean", "sphere"))
     _: KW_ONLY
     sphere_radius: float | None = None
     shuffle: bool = False
@@ -113,7 +113,6 @@ class CoveringClassifier(OneCovering):
         return MPNetwork(R, self.centers_, thresholds, slack, to_outputs, self.origin_)
 
     def _cover(self, X: Array, y: Array) -> Covers:
-        check_choice("space", self.space, ("euclidean", "sphere"))
         self.sphere_radius_: float | None = None
         on_sphere = self.space == "sphere"
         X = self._lift(X) if on_sphere else X

@@ -11,7 +11,7 @@ from mlcore.covering.covers import Covers, build_covers
 from mlcore.covering.pairs import column_units, pair_sums, point_pairs, smallest
 from mlcore.evaluation.cross_validation import splits_of
 from mlcore.ties import TIE
-from mlcore.validation import Array, check_count, check_features, check_fitted, check_labels
+from mlcore.validation import Array, check_features, check_fitted, check_labels, integer
 
 
 def dpcaa(X: Array, y: Array, splits: list, delta: Any, step: int, rule: str) -> tuple:
@@ -85,7 +85,7 @@ class DPCAA(SelectorMixin, Estimator):
     """
 
     delta: float | None = None
-    step: int = 1
+    step: int = integer(1)
     _: KW_ONLY
     radius: str = "mid"
     cv: Any = None
@@ -93,7 +93,6 @@ class DPCAA(SelectorMixin, Estimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Choose among the columns of X, whose rows have the classes y."""
-        check_count("step", self.step)
         X = check_features(self, X, reset=True)
         _, y, _ = check_labels(y, len(X))
         splits = splits_of(min(5, len(X)) if self.cv is None else self.cv, X, y)

@@ -10,7 +10,7 @@ from mlcore.covering.classifier import OneCovering
 from mlcore.covering.covers import Covers, build_covers
 from mlcore.distances import blocks
 from mlcore.kernels import Kernel, make_kernel
-from mlcore.validation import MAX_SAMPLES, Array, check_count, check_size
+from mlcore.validation import MAX_SAMPLES, Array, check_size, integer
 
 
 def kernel_covers(
@@ -78,14 +78,13 @@ class KernelCoveringClassifier(OneCovering):
     degree: int = 3
     coef0: float = 0.0
     radius: str = "mid"
-    n_landmarks: int | None = None
+    n_landmarks: int | None = integer(None)
     max_samples: int = MAX_SAMPLES
     random_state: Any = None
 
     def _cover(self, X: Array, y: Array) -> Covers:
         rows = np.arange(len(X))
         if self.n_landmarks is not None:
-            check_count("n_landmarks", self.n_landmarks)
             rows = check_random_state(self.random_state).permutation(rows)[: self.n_landmarks]
         check_size("Kernel covering without a smaller n_landmarks", len(rows), self.max_samples)
         self.kernel_ = make_kernel(self.kernel, X, self.gamma, self.degree, self.coef0)

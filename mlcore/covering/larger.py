@@ -10,7 +10,7 @@ from mlcore.cluster import KMeans
 from mlcore.covering.classifier import OneCovering
 from mlcore.covering.covers import Ball, Covers, balls_about, build_covers, cover_class
 from mlcore.distances import nearest
-from mlcore.validation import Array, check_count
+from mlcore.validation import Array, check_count, integer
 
 
 def fuse(own: Array, others: Array, n_neighbors: int) -> list[Ball]:
@@ -62,10 +62,9 @@ class FusedCoveringClassifier(OneCovering):
 
     radius: str = "mid"
     _: KW_ONLY
-    n_neighbors: int = 5
+    n_neighbors: int = integer(5)
 
     def _cover(self, X: Array, y: Array) -> Covers:
-        check_count("n_neighbors", self.n_neighbors)
         return build_covers(X, y, self.radius, partial(fuse, n_neighbors=self.n_neighbors))
 
 

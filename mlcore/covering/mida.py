@@ -11,7 +11,7 @@ from mlcore.base import Classifier
 from mlcore.covering.covers import Covers, build_covers
 from mlcore.covering.pairs import column_units, largest, pair_sums, point_pairs, smallest
 from mlcore.ties import TIE, first_best
-from mlcore.validation import Array, check_choice, check_features, check_number
+from mlcore.validation import Array, check_features, check_number, choice, integer, number
 
 
 def first_view(X: Array, y: Array, size: int | None, rule: str) -> Array:
@@ -116,15 +116,15 @@ class MIDA(Classifier):
 
     features: Sequence[Any] | None = None
     delta: float | None = None
-    step: int = 1
+    step: int = integer(1, at_least=0)
     _: KW_ONLY
     n_features: int | None = None
-    limit: float | None = None
-    stop_size: int = 3
-    max_rounds: int = 20
-    variant: int = 1
+    limit: float | None = number(None, at_least=0)
+    stop_size: int = integer(3, at_least=0)
+    max_rounds: int = integer(20)
+    variant: int = integer(1, at_most=2)
     delta2: float | None = None
-    weights: str = "uniform"
+    weights: str = choice("uniform", ("uniform", "count"))
     radius: str = "mid"
     scale: bool = True
     reject_ties: bool = False
@@ -133,11 +133,6 @@ class MIDA(Classifier):
         """Build the layers from the rows of X, whose classes are y."""
         X = check_features(self, X, reset=True)
         y = self._fit_classes(y, len(X))
-        for name, least in {"step": 0, "stop_size": 0, "max_rounds": 1}.items():
-            check_number(name, getattr(self, name), at_least=least, integer=True)
-        check_number("limit", self.limit or 0, at_least=0)
-        check_number("variant", self.variant, at_least=1, at_most=2, integer=True)
-        check_choice("weights", self.weights, ("uniform", "count"))
         if self.variant == 1 and (self.delta2 is not None or self.weights != "uniform"):
             raise ValueError("delta2 and weights belong to variant 2. Set variant=2.")
         deltas = {"delta": self.delta, "delta2": self.delta2}

@@ -10,7 +10,7 @@ from mlcore.cluster import GaussianMixture
 from mlcore.covering.covers import Covers, build_covers
 from mlcore.distances import blocks, nearest
 from mlcore.softmax import softmax
-from mlcore.validation import MAX_SAMPLES, Array, check_features, check_number, check_size
+from mlcore.validation import MAX_SAMPLES, Array, check_features, check_size, number
 
 
 def class_mixtures(X: Array, y: Array, covers: Covers, floor: float, **em: Any) -> list:
@@ -87,7 +87,7 @@ class CoveringMixture(Classifier):
 
     radius: str = "mid"
     _: KW_ONLY
-    var_floor: float = 2.0
+    var_floor: float = number(2.0, above=0, below=np.inf)
     max_iter: int = 200
     tol: float = 1e-3
     record: bool = False
@@ -95,7 +95,6 @@ class CoveringMixture(Classifier):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Cover the rows of X, whose classes are y, and refit each class by EM."""
-        check_number("var_floor", self.var_floor, above=0, below=np.inf)
         X = check_features(self, X, reset=True)
         check_size("CoveringMixture", len(X), self.max_samples)
         y = self._fit_classes(y, len(X))

@@ -17,7 +17,7 @@ from mlcore.reporting import progress
 from mlcore.softmax import softmax
 from mlcore.ties import TIE
 from mlcore.tree import DecisionTreeClassifier, Presorted
-from mlcore.validation import Array, check_count, check_number
+from mlcore.validation import Array, integer, number
 
 
 def learner_weight(error: float, n_classes: int) -> float:
@@ -94,8 +94,8 @@ class AdaBoostClassifier(Ensemble):
 
     estimator: Any = None
     _: KW_ONLY
-    n_estimators: int = 50
-    learning_rate: float = 1.0
+    n_estimators: int = integer(50)
+    learning_rate: float = number(1.0, above=0, at_most=2)
     random_state: Any = None
     record: bool = False
     verbose: bool = False
@@ -106,8 +106,6 @@ class AdaBoostClassifier(Ensemble):
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Run the rounds."""
-        check_count("n_estimators", self.n_estimators)
-        check_number("learning_rate", self.learning_rate, above=0, at_most=2)
         [learner] = self._learners()
         X = self._table(X, reset=True)
         m = X.shape[0]

@@ -16,7 +16,7 @@ from mlcore.ensemble.perturbing import draw_columns, fit_perturbed, subspace
 from mlcore.indexing import batches
 from mlcore.reporting import progress
 from mlcore.tree import DecisionTreeClassifier, Presorted
-from mlcore.validation import Array, check_count, check_number, check_share
+from mlcore.validation import Array, check_share, integer, number
 
 
 def draw_bag(seed: int, m: int, size: int, bootstrap: bool) -> Array:
@@ -57,7 +57,6 @@ class Bagged(Ensemble):
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Draw the samples and fit the members."""
-        check_count("n_estimators", self.n_estimators)
         [learner] = self._learners()
         X = self._table(X, reset=True)
         m, d = X.shape
@@ -174,12 +173,12 @@ class BaggingClassifier(Bagged):
     """
 
     estimator: Any = None
-    n_estimators: int = 10
+    n_estimators: int = integer(10)
     _: KW_ONLY
     max_samples: float = 1.0
     max_features: Any = 1.0
     bootstrap: bool = True
-    flip_labels: float = 0.0
+    flip_labels: float = number(0.0, at_least=0, below=1)
     oob_score: bool = False
     n_jobs: int | None = None
     random_state: Any = None
@@ -190,5 +189,4 @@ class BaggingClassifier(Bagged):
         return [check_learner("estimator", tree if self.estimator is None else self.estimator)]
 
     def _perturbations(self, d: int) -> tuple[int, float]:
-        check_number("flip_labels", self.flip_labels, at_least=0, below=1)
         return check_share("max_features", self.max_features, d), self.flip_labels

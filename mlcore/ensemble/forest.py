@@ -8,7 +8,7 @@ import numpy as np
 from mlcore.ensemble.bagging import Bagged
 from mlcore.ensemble.members import tree_for
 from mlcore.tree import DecisionTreeClassifier
-from mlcore.validation import Array, check_fitted
+from mlcore.validation import Array, check_fitted, integer
 
 
 @dataclass(eq=False, repr=False)
@@ -46,7 +46,7 @@ class RandomForestClassifier(Bagged):
     ['yes', 'no']
     """
 
-    n_estimators: int = 100
+    n_estimators: int = integer(100)
     _: KW_ONLY
     criterion: str = "gini"
     max_depth: int | None = None

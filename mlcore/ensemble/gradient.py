@@ -13,14 +13,7 @@ from mlcore.base import Estimator
 from mlcore.encoding import TakesTables
 from mlcore.ensemble.members import tree_for
 from mlcore.tree import DecisionTreeRegressor, Presorted
-from mlcore.validation import (
-    Array,
-    check_count,
-    check_fitted,
-    check_number,
-    check_table,
-    check_weights,
-)
+from mlcore.validation import Array, check_fitted, check_table, check_weights, integer, number
 
 
 def descend(train: Callable, y: Array, start: float, T: int, rate: float) -> Iterator:
@@ -72,8 +65,8 @@ class GradientBoostingRegressor(TakesTables, RegressorMixin, Estimator):
     """
 
     _: KW_ONLY
-    learning_rate: float = 0.1
-    n_estimators: int = 100
+    learning_rate: float = number(0.1, above=0, at_most=2)
+    n_estimators: int = integer(100)
     max_depth: int | None = 3
     min_samples_split: int = 2
     min_samples_leaf: int = 1
@@ -83,8 +76,6 @@ class GradientBoostingRegressor(TakesTables, RegressorMixin, Estimator):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Run the rounds."""
-        check_count("n_estimators", self.n_estimators)
-        check_number("learning_rate", self.learning_rate, above=0, at_most=2)
         X = check_table(self, X, reset=True)
         table = Presorted(tree_for(self, DecisionTreeRegressor()), X, y)
         weights = check_weights(sample_weight, len(table.y))

@@ -9,7 +9,7 @@ from sklearn.utils.parallel import Parallel, delayed
 
 from mlcore.ensemble.members import Committee, fit_member, opinion
 from mlcore.ties import TIE
-from mlcore.validation import Array, check_choice, check_weights
+from mlcore.validation import Array, check_weights, choice
 
 
 def vote(members: list, weights: Array, X: Any, classes: Array, soft: bool) -> Array:
@@ -56,13 +56,12 @@ class VotingClassifier(Committee):
 
     estimators: Any
     _: KW_ONLY
-    voting: str = "hard"
+    voting: str = choice("hard", ["hard", "soft"])
     weights: ArrayLike | None = None
     n_jobs: int | None = None
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Fit every learner to all the rows."""
-        check_choice("voting", self.voting, ["hard", "soft"])
         learners = self._learners()
         X = self._table(X, reset=True)
         self._weights = check_weights(self.weights, len(learners), "weights")

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from sklearn.utils import check_random_state
 
-from mlcore.validation import Array, check_column, check_count, check_number
+from mlcore.validation import Array, check_column, check_fields, check_number, integer
 
 Split = tuple[Array, Array]
 
@@ -81,6 +81,7 @@ class Splitter:
         Rows with the same entry in `groups`, such as one patient's, stay on one side. Sizes then
         count groups, and a group is stratified by the class of its first row.
         """
+        check_fields(self)
         group = _number_groups(X, groups)
         _, first = np.unique(group, return_index=True)
         stratified = y is not None and getattr(self, "stratify", False)
@@ -121,13 +122,12 @@ class HoldOut(Splitter):
     """
 
     test_size: float = 0.25
-    n_repeats: int = 1
+    n_repeats: int = integer(1)
     stratify: bool = True
     random_state: Any = 0
 
     def _splits(self, m: int, y: Array | None) -> Iterator[Split]:
         check_number("test_size", self.test_size, above=0, at_most=(m - 1) / m)
-        check_count("n_repeats", self.n_repeats)
         n_test = max(1, int(np.ceil(round(self.test_size * m, 9))))
         rng = check_random_state(self.random_state)
         return (hold_out(m, n_test, y, rng) for _ in range(self.n_repeats))
@@ -159,14 +159,13 @@ class KFold(Splitter):
     """
 
     n_splits: int = 5
-    n_repeats: int = 1
+    n_repeats: int = integer(1)
     shuffle: bool = True
     stratify: bool = True
     random_state: Any = 0
 
     def _splits(self, m: int, y: Array | None) -> Iterator[Split]:
         check_number("n_splits", self.n_splits, at_least=2, at_most=m, integer=True)
-        check_count("n_repeats", self.n_repeats)
         if self.n_repeats > 1 and not self.shuffle:
             raise ValueError("n_repeats would only repeat the same folds. Set shuffle=True.")
         rng = check_random_state(self.random_state)
@@ -215,11 +214,10 @@ class Bootstrap(Splitter):
     (1000, 1000)
     """
 
-    n_splits: int = 100
+    n_splits: int = integer(100)
     random_state: Any = 0
 
     def _splits(self, m: int, y: Array | None) -> Iterator[Split]:
-        check_count("n_splits", self.n_splits)
         rng = check_random_state(self.random_state)
         return (bootstrap(m, rng) for _ in range(self.n_splits))
 

@@ -11,7 +11,7 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from mlcore.linear.logistic import LinearClassifier
 from mlcore.scaling import centre, column_ranges
 from mlcore.ties import first_best
-from mlcore.validation import Array, check_features, check_number
+from mlcore.validation import Array, check_features, check_number, number
 
 
 def fisher_directions(within: Array, between: Array, tol: float) -> tuple[Array, Array]:
@@ -76,11 +76,10 @@ class LinearDiscriminantAnalysis(
     """
 
     n_components: int | None = None
-    tol: float = 1e-4
+    tol: float = number(1e-4, at_least=1e-7, below=1)
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Find the directions, and the class means along them."""
-        check_number("tol", self.tol, at_least=1e-7, below=1)
         X = check_features(self, X, reset=True)
         codes = self._fit_classes(y, len(X), at_least=2)
         most = min(len(self.classes_) - 1, X.shape[1])

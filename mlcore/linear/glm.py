@@ -17,14 +17,7 @@ from mlcore.linear.fitting import homogeneous, warm_start, weights_and_bias
 from mlcore.linear.newton_method import Terms, newton
 from mlcore.linear.wide import solve_any_size
 from mlcore.reporting import warn_unconverged
-from mlcore.validation import (
-    Array,
-    check_choice,
-    check_count,
-    check_features,
-    check_number,
-    check_target,
-)
+from mlcore.validation import Array, check_features, check_target, choice, integer, number
 
 
 class Link(NamedTuple):
@@ -89,16 +82,13 @@ class GeneralizedLinearModel(RegressorMixin, Estimator):
     [24.0]
     """
 
-    link: str = "log"
+    link: str = choice("log", LINKS)
     _: KW_ONLY
-    tol: float = 1e-4
-    max_iter: int = 1000
+    tol: float = number(1e-4, at_least=0)
+    max_iter: int = integer(1000)
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Find the weights, starting from the model that predicts the mean of y everywhere."""
-        check_choice("link", self.link, LINKS)
-        check_number("tol", self.tol, at_least=0)
-        check_count("max_iter", self.max_iter)
         X = check_features(self, X, reset=True)
         target = check_target(y, len(X))
         link = LINKS[self.link]

@@ -12,7 +12,7 @@ from sklearn.base import RegressorMixin
 from mlcore.base import Estimator
 from mlcore.linear.ill_conditioned import careful_least_squares
 from mlcore.scaling import TINY, column_means
-from mlcore.validation import Array, check_features, check_number, check_target
+from mlcore.validation import Array, check_features, check_target, number
 
 
 def normal_equations(X: Array, y: Array, alpha: float) -> Array | None:
@@ -147,12 +147,11 @@ class Ridge(LinearRegressor):
     [1.0]
     """
 
-    alpha: float = 1.0
+    alpha: float = number(1.0, at_least=0, below=np.inf)
     _: KW_ONLY
     fit_intercept: bool = True
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Minimise ‖Xw + b − y‖² + α‖w‖²."""
-        check_number("alpha", self.alpha, at_least=0, below=np.inf)
         self._fit(X, y, self.alpha)
         return self

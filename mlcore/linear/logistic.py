@@ -16,7 +16,7 @@ from mlcore.linear.newton_method import Point, Terms, newton, solve_damped, weig
 from mlcore.linear.wide import LARGEST, LBFGS, solve_any_size
 from mlcore.reporting import warn_unconverged
 from mlcore.softmax import log_softmax, softmax
-from mlcore.validation import Array, check_count, check_features, check_number, class_weights
+from mlcore.validation import Array, check_features, class_weights, integer, number
 
 WIDE = 200
 """With more unknowns than this, writing out the Hessian at every step does not pay."""
@@ -148,18 +148,15 @@ class LogisticRegression(LinearClassifier):
     ([[3.158, 12.521]], [-4.429])
     """
 
-    C: float = 1.0
+    C: float = number(1.0, above=0)
     fit_intercept: bool = True
     class_weight: dict | str | None = None
-    tol: float = 1e-4
-    max_iter: int = 100
+    tol: float = number(1e-4, at_least=0)
+    max_iter: int = integer(100)
     record: bool = False
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Find the weights by Newton's method."""
-        check_number("C", self.C, above=0)
-        check_number("tol", self.tol, at_least=0)
-        check_count("max_iter", self.max_iter)
         X = check_features(self, X, reset=True)
         codes = self._fit_classes(y, len(X), at_least=2)
         weights = class_weights(self.class_weight, self.classes_, codes)

@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.utils import check_random_state
 
 from mlcore.linear.decomposition import Decomposition, vote
-from mlcore.validation import Array, check_choice, check_number
+from mlcore.validation import Array, check_number, choice, number
 
 
 def make_code_book(n_classes: int, n_bits: int, random_state: Any = None) -> Array:
@@ -76,14 +76,12 @@ class OutputCodeClassifier(Decomposition):
 
     estimator: Any
     _: KW_ONLY
-    code_size: float = 1.5
-    decoding: str = "euclidean"
+    code_size: float = number(1.5, above=0, below=np.inf)
+    decoding: str = choice("euclidean", ["euclidean", "hamming"])
     random_state: Any = None
     n_jobs: int | None = None
 
     def _code_book(self, n_classes: int) -> Array:
-        check_number("code_size", self.code_size, above=0, below=np.inf)
-        check_choice("decoding", self.decoding, ["euclidean", "hamming"])
         n_bits = 1 if n_classes == 2 else int(round(n_classes * self.code_size, 9))
         book = make_code_book(n_classes, n_bits, self.random_state)
         return book[np.argsort(self.seen_order_)]  # so that a class's name does not pick its word

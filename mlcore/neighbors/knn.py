@@ -17,7 +17,9 @@ from mlcore.validation import (
     check_count,
     check_features,
     check_fitted,
-    check_number,
+    choice,
+    integer,
+    number,
 )
 
 ORDERS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf, "mahalanobis": 2}
@@ -68,17 +70,14 @@ class KNeighborsClassifier(Classifier):
     ['B', 'A']
     """
 
-    n_neighbors: int = 5
+    n_neighbors: int = integer(5)
     _: KW_ONLY
-    weights: str = "uniform"
-    p: float = 2
+    weights: str = choice("uniform", ("uniform", "distance"))
+    p: float = number(2, above=0)
     metric: Any = "minkowski"
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Store the samples, in the coordinates where the metric is a Minkowski distance."""
-        check_count("n_neighbors", self.n_neighbors)
-        check_choice("weights", self.weights, ("uniform", "distance"))
-        check_number("p", self.p, above=0)
         X = check_features(self, X, reset=True)
         self._codes = self._fit_classes(y, len(X))
         self._order = 2.0

@@ -10,7 +10,7 @@ from mlcore.neural.convolution import Convolution, Flatten, MaxPool
 from mlcore.neural.estimator import NetworkClassifier
 from mlcore.neural.layers import ReLU, dense_layers
 from mlcore.neural.optimisers import Adam
-from mlcore.validation import Array, check_count, check_number, check_widths
+from mlcore.validation import Array, check_widths, integer, number
 
 
 @dataclass(eq=False, repr=False)
@@ -55,13 +55,13 @@ class ConvNetClassifier(NetworkClassifier):
     image_shape: tuple[int, ...] | None = None
     n_filters: Any = (16,)
     _: KW_ONLY
-    kernel_size: int = 3
-    pool_size: int = 2
+    kernel_size: int = integer(3)
+    pool_size: int = integer(2)
     hidden_layer_sizes: Any = (64,)
     batch_size: Any = 32
-    learning_rate_init: float = 3e-3
-    max_iter: int = 1000
-    tol: float | None = 1e-3
+    learning_rate_init: float = number(3e-3, above=0)
+    max_iter: int = integer(1000)
+    tol: float | None = number(1e-3, at_least=0, also=[None])
     standardize = True
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
@@ -84,13 +84,11 @@ class ConvNetClassifier(NetworkClassifier):
         return (*shape, 1)[:3]
 
     def _build(self, X: Array, n_outputs: int, rng: Any) -> tuple[list[Any], Adam]:
-        side = check_count("kernel_size", self.kernel_size)
-        pool = MaxPool(check_count("pool_size", self.pool_size))
-        check_number("learning_rate_init", self.learning_rate_init, above=0)
+        pool = MaxPool(self.pool_size)
         layers: list[Any] = []
         image = X[:1]
         for n_filters in check_widths("n_filters", self.n_filters):
-            convolution = Convolution(image.shape[3], n_filters, side, rng)
+            convolution = Convolution(image.shape[3], n_filters, self.kernel_size, rng)
             layers += [convolution, pool, ReLU()]  # the two maxima commute, and this is cheaper
             image = pool.forward(convolution.forward(image))
         hidden = check_widths("hidden_layer_sizes", self.hidden_layer_sizes)

@@ -15,7 +15,7 @@ from mlcore.neural.scaling import fit_scaling
 from mlcore.neural.training import Trainer
 from mlcore.reporting import warn_unconverged
 from mlcore.softmax import softmax
-from mlcore.validation import Array, check_choice, check_features, check_number
+from mlcore.validation import Array, check_choice, check_features, number
 
 NOISE = 1.5
 """The mean error of n held-out rows is uncertain by about NOISE / √n of the error of guessing."""
@@ -31,13 +31,12 @@ class NetworkEstimator(Trainer, Estimator):
 
     alpha: float = 1e-4
     early_stopping: bool | str = "auto"
-    validation_fraction: float = 0.1
+    validation_fraction: float = number(0.1, above=0, below=1)
 
     def _train(self, X: Array, T: Array, loss: Loss, guessing: float, strata: Any = None) -> None:
         """Set `network_` and its curves. `guessing` is the loss of the best constant output."""
         if not isinstance(self.early_stopping, bool | np.bool_):
             check_choice("early_stopping, if not True or False,", self.early_stopping, ["auto"])
-        check_number("validation_fraction", self.validation_fraction, above=0, below=1)
         goal = guessing * (1 - NOISE / np.sqrt(self.validation_fraction * len(X)))
         useful = self.tol is not None and goal > 0
         holds_out = useful if self.early_stopping == "auto" else self.early_stopping

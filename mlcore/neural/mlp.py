@@ -15,11 +15,13 @@ from mlcore.neural.scaling import SPAN, fit_scaling
 from mlcore.neural.training import pretrain
 from mlcore.validation import (
     Array,
-    check_choice,
     check_features,
     check_number,
     check_target,
     check_widths,
+    choice,
+    integer,
+    number,
 )
 
 
@@ -30,17 +32,16 @@ class MLP(NetworkEstimator):
     hidden_layer_sizes: Any = (100,)
     activation: str = "relu"
     _: KW_ONLY
-    solver: str = "adam"
+    solver: str = choice("adam", ("adam", "sgd"))
     learning_rate_init: Any = "auto"
-    momentum: float = 0.9
-    pretrain_iter: int = 0
+    momentum: float = number(0.9, at_least=0, below=1)
+    pretrain_iter: int = integer(0, at_least=0)
     standardize: bool = True
 
     def _shape(self) -> tuple[int, ...]:
         return (self.n_features_in_,)
 
     def _build(self, X: Array, n_outputs: int, rng: Any) -> tuple[list[Any], Optimiser]:
-        check_number("pretrain_iter", self.pretrain_iter, at_least=0, integer=True)
         hidden = check_widths("hidden_layer_sizes", self.hidden_layer_sizes)
         layers = dense_layers([X.shape[1], *hidden, n_outputs], self.activation, rng)
         if self.pretrain_iter:
@@ -50,7 +51,6 @@ class MLP(NetworkEstimator):
         return layers, self._optimiser(layers, X)
 
     def _optimiser(self, layers: list[Any], X: Array) -> Optimiser:
-        check_choice("solver", self.solver, ("adam", "sgd"))
         bounds = [min(0.3 / k.W.size**0.5, 3 / len(k.W)) for k in layers[::2]]
         most = 0.03 if np.abs(X).max() <= SPAN else 0.003
         auto = min(most, *bounds) if self.solver == "adam" else 0.003

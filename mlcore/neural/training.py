@@ -12,7 +12,7 @@ from mlcore.neural.layers import Dense, Layer
 from mlcore.neural.network import Network
 from mlcore.neural.optimisers import Adam, Optimiser
 from mlcore.reporting import progress
-from mlcore.validation import Array, check_count, check_number
+from mlcore.validation import Array, check_count, check_fields, integer, number
 
 RUNAWAY, WORSE = 100, 2
 """Training has diverged if the error reaches RUNAWAY times its start, or ends at WORSE times."""
@@ -56,8 +56,8 @@ class Trainer:
     """
 
     batch_size: Any = "auto"
-    max_iter: int = 2000
-    tol: float | None = 1e-4
+    max_iter: int = integer(2000)
+    tol: float | None = number(1e-4, at_least=0, also=[None])
     n_iter_no_change: Any = "auto"
     shuffle: bool = True
     random_state: Any = None
@@ -66,8 +66,6 @@ class Trainer:
 
     def _begin(self, net: Network, X: Array, T: Array, rule: Optimiser, rng: Any) -> None:
         """Take up a network, with no epochs behind it."""
-        check_count("max_iter", self.max_iter)
-        check_number("tol", self.tol or 0, at_least=0)
         self.network_ = net
         self._rule = rule
         self._rng = rng
@@ -140,6 +138,7 @@ def train(network: Network, X: Array, T: Array, optimiser: Optimiser, **settings
     held = settings.pop("validation", None)
     usual: Any = {"max_iter": 200, "batch_size": None, "tol": None, "n_iter_no_change": 10}
     trainer = Trainer(**usual | settings)
+    check_fields(trainer)
     trainer._begin(network, X, T, optimiser, check_random_state(trainer.random_state))
     converged = trainer._run(X, T, held)
     return Training(trainer.loss_curve_, trainer.validation_curve_, trainer.history_, converged)

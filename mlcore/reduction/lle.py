@@ -12,7 +12,7 @@ from mlcore.distances import blocks
 from mlcore.reduction.base import Embedder
 from mlcore.reduction.eigen import lanczos
 from mlcore.reduction.graph import connected_graph, neighbour_graph
-from mlcore.validation import MAX_SAMPLES, Array, check_features, check_number
+from mlcore.validation import MAX_SAMPLES, Array, check_features, number
 
 
 def reconstruction_weights(points: Array, neighbours: Array, reg: float) -> Array:
@@ -106,13 +106,12 @@ class LocallyLinearEmbedding(Embedder):
 
     n_neighbors: int = 5
     n_components: int = 2
-    reg: float = 1e-3
+    reg: float = number(1e-3, at_least=1e-12, below=np.inf)
     bridge: bool = False
     max_samples: int = MAX_SAMPLES
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Find the weights, and then the coordinates that they rebuild best."""
-        check_number("reg", self.reg, at_least=1e-12, below=np.inf)
         X = self._check_rows(X)
         distinct, place, graph = connected_graph(X, self.n_neighbors, self.bridge)
         self._samples = X[distinct]

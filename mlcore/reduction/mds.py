@@ -10,7 +10,7 @@ from mlcore.distances import blocks, squared_euclidean
 from mlcore.reduction.base import Embedder
 from mlcore.reduction.eigen import top_eigenpairs
 from mlcore.scaling import check_squares
-from mlcore.validation import MAX_SAMPLES, Array, check_choice, check_features
+from mlcore.validation import MAX_SAMPLES, Array, check_features, choice
 
 
 def inner_products(squared: Array, column_means: Array) -> Array:
@@ -86,12 +86,11 @@ class ClassicalMDS(Scaling):
 
     n_components: int = 2
     _: KW_ONLY
-    metric: str = "euclidean"
+    metric: str = choice("euclidean", ("euclidean", "precomputed"))
     max_samples: int = MAX_SAMPLES
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Embed the training samples."""
-        check_choice("metric", self.metric, ("euclidean", "precomputed"))
         X = self._check_rows(X)
         self._set_dimension(self.n_components, len(X), X)
         self._samples = X.copy() if self.metric == "euclidean" else None

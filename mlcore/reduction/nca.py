@@ -14,14 +14,7 @@ from mlcore.reduction.base import Reducer
 from mlcore.reduction.pca import principal_axes
 from mlcore.reporting import warn_unconverged
 from mlcore.scaling import centre, column_spreads
-from mlcore.validation import (
-    MAX_SAMPLES,
-    Array,
-    check_count,
-    check_features,
-    check_labels,
-    check_number,
-)
+from mlcore.validation import MAX_SAMPLES, Array, check_features, check_labels, integer, number
 
 SPREAD = 3.0
 """The rows' starting distance from their mean: near enough that several neighbours compete."""
@@ -119,16 +112,14 @@ class NCA(Reducer):
 
     n_components: int | None = None
     _: KW_ONLY
-    max_iter: int = 200
-    tol: float = 1e-5
+    max_iter: int = integer(200)
+    tol: float = number(1e-5, at_least=0)
     max_samples: int = MAX_SAMPLES
     record: bool = False
     verbose: bool = False
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Climb the objective from a start that treats all standardised columns alike."""
-        check_count("max_iter", self.max_iter)
-        check_number("tol", self.tol, at_least=0)
         X = self._check_rows(X)
         d = X.shape[1]
         classes, codes, _ = check_labels(y, len(X))

@@ -13,7 +13,7 @@ from mlcore.reporting import progress
 from mlcore.svm.free_set import alternate
 from mlcore.svm.smo import bias_range
 from mlcore.svm.working_set import working_sets
-from mlcore.validation import Array, check_features, check_fitted, check_number
+from mlcore.validation import Array, check_features, check_fitted, integer, number
 
 WHOLE = 3000
 """The most multipliers for which it pays to compute the whole kernel matrix."""
@@ -26,24 +26,20 @@ MEGABYTE = 2**17
 class Dual(Estimator):
     """An estimator that solves :eq:`svm-signed-dual`, with any linear term and any bounds."""
 
-    C: float = 1.0
+    C: float = number(1.0, above=0, below=np.inf)
     _: KW_ONLY
     kernel: str = "rbf"
     gamma: float | str = "scale"
     degree: int = 3
     coef0: float = 0.0
-    tol: float = 1e-3
-    cache_size: float = 200
-    max_iter: int = -1
+    tol: float = number(1e-3, above=0, below=1)
+    cache_size: float = number(200, at_least=0)
+    max_iter: int = integer(-1, at_least=-1)
     newton: bool = True
     verbose: bool = False
 
     def _fit_kernel(self, X: Any) -> Array:
         """Check the solver's parameters, settle the kernel, and return X as an array."""
-        check_number("C", self.C, above=0, below=np.inf)
-        check_number("tol", self.tol, above=0, below=1)
-        check_number("cache_size", self.cache_size, at_least=0)
-        check_number("max_iter", self.max_iter, at_least=-1, integer=True)
         X = check_features(self, X, reset=True)
         self.kernel_ = make_kernel(self.kernel, X, self.gamma, self.degree, self.coef0)
         return X

@@ -14,7 +14,7 @@ from mlcore.linear import homogeneous, weights_and_bias
 from mlcore.reporting import progress
 from mlcore.svm.machine import Machine
 from mlcore.svm.primal import hinge, squared_hinge
-from mlcore.validation import Array, check_choice, check_count, check_features, check_number
+from mlcore.validation import Array, check_features, choice, integer, number
 
 SOLVERS = {"squared_hinge": squared_hinge, "hinge": hinge}
 
@@ -64,21 +64,17 @@ class LinearSVC(Machine):
     (array([[1.]]), array([-2.]))
     """
 
-    C: float = 1.0
+    C: float = number(1.0, above=0, below=np.inf)
     _: KW_ONLY
-    loss: str = "squared_hinge"
-    tol: float = 1e-4
-    max_iter: int = 1000
+    loss: str = choice("squared_hinge", SOLVERS)
+    tol: float = number(1e-4, above=0, below=1)
+    max_iter: int = integer(1000)
     record: bool = False
     n_jobs: int | None = None
     verbose: bool = False
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Find the plane between each pair of classes."""
-        check_number("C", self.C, above=0, below=np.inf)
-        check_number("tol", self.tol, above=0, below=1)
-        check_choice("loss", self.loss, SOLVERS)
-        check_count("max_iter", self.max_iter)
         X = check_features(self, X, reset=True, accept_sparse=True)
         solve = partial(self._solve, X, self._split(y, X.shape[0])[1])
         self.coef_ = np.array([w for _, _, w in self._fit_pairs(solve)])

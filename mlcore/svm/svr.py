@@ -13,7 +13,7 @@ from mlcore.reporting import warn_unconverged
 from mlcore.scaling import centre
 from mlcore.svm.dual import Dual
 from mlcore.svm.smo import bias
-from mlcore.validation import Array, check_features, check_number, check_target
+from mlcore.validation import Array, check_features, check_target, number
 
 
 def fit_tube(y: Array, C: float, epsilon: float, solve: Callable) -> tuple[Array, float]:
@@ -82,11 +82,10 @@ class SVR(RegressorMixin, Dual):
     (array([0.5, 2. , 3.5]), array([0, 2]))
     """
 
-    epsilon: float = 0.1
+    epsilon: float = number(0.1, at_least=0, below=np.inf)
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Find the support vectors and their coefficients."""
-        check_number("epsilon", self.epsilon, at_least=0, below=np.inf)
         X = self._fit_kernel(X)
         y = check_target(y, len(X))
         # A shift moves a plane along with the data, but costs inner products their digits.

@@ -12,7 +12,7 @@ from mlcore.tree.grower import impurity, total_entropy
 from mlcore.tree.ranked import CRITERIA, RankedTable
 from mlcore.tree.structure import Tree
 from mlcore.tree.univariate import UnivariateTree
-from mlcore.validation import Array, check_weights
+from mlcore.validation import Array, check_weights, number
 
 
 @dataclass(eq=False, repr=False)
@@ -96,7 +96,7 @@ class DecisionTreeClassifier(UnivariateTree, TreeClassifier):
     min_weight_fraction_leaf: float = 0.0
     max_features: float | str | None = None
     pruning: str | None = None
-    validation_fraction: float = 0.25
+    validation_fraction: float = number(0.25, above=0, below=1)
     categorical_features: Any = None
     random_state: Any = None
     class_weight: Any = None

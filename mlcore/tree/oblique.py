@@ -11,7 +11,7 @@ from mlcore.tree.base import TreeClassifier
 from mlcore.tree.ranked import RankedTable, rank_columns
 from mlcore.tree.structure import Tree
 from mlcore.tree.wording import figures, one_line
-from mlcore.validation import Array, check_number
+from mlcore.validation import Array, number
 
 
 def directions(X: Array, targets: Array, weight: Array, alpha: float) -> Array:
@@ -79,18 +79,17 @@ class ObliqueTreeClassifier(TreeClassifier):
 
     _: KW_ONLY
     criterion: str = "gini"
-    alpha: float = 0.01
+    alpha: float = number(0.01, at_least=1e-12)
     max_depth: int | None = None
     min_samples_split: int = 2
     min_samples_leaf: int = 1
     pruning: str | None = None
-    validation_fraction: float = 0.25
+    validation_fraction: float = number(0.25, above=0, below=1)
     categorical_features: Any = None
     random_state: Any = None
 
     def _grow(self, X: Array, y: Array, weights: Array) -> Tree:
         """Grow on a table with a spare column for each class, which every node fills anew."""
-        check_number("alpha", self.alpha, at_least=1e-12)
         known = np.maximum(weights @ ~np.isnan(X), 1e-300)
         self.origin_ = weights @ np.nan_to_num(X) / known
         self.origin_ += weights @ np.nan_to_num(X - self.origin_) / known  # the last digits

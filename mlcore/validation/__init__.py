@@ -17,5 +17,6 @@ from mlcore.validation.columns import (
     check_weights,
     class_weights,
 )
+from mlcore.validation.fields import check_fields, checked, choice, integer, number
 from mlcore.validation.limits import MAX_SAMPLES, check_size
 from mlcore.validation.tables import check_features, check_fitted, check_table, warn_of_row_numbers
