@@ -9,17 +9,6 @@ from mlcore.bayes.spode import SPODE
 from mlcore.bayes.structure import moral_graph, separated
 from mlcore.bayes.tan import TAN, conditional_mutual_information, maximum_spanning_tree
 
-__all__ = [
-    "AODE",
-    "SPODE",
-    "TAN",
-    "BayesianNetwork",
-    "LazyNaiveBayes",
-    "MinimumRiskClassifier",
-    "NaiveBayes",
-    "conditional_mutual_information",
-    "conditional_risk",
-    "maximum_spanning_tree",
-    "moral_graph",
-    "separated",
-]
+__all__ = ["MinimumRiskClassifier", "conditional_risk", "NaiveBayes", "LazyNaiveBayes"]
+__all__ += ["SPODE", "TAN", "AODE", "conditional_mutual_information", "maximum_spanning_tree"]
+__all__ += ["BayesianNetwork", "moral_graph", "separated"]

@@ -26,35 +26,10 @@ from mlcore.evaluation.metrics import (
 from mlcore.evaluation.scoring import class_scores
 from mlcore.evaluation.splitters import Bootstrap, HoldOut, KFold, LeaveOneOut, validation_split
 
-__all__ = [
-    "Bootstrap",
-    "Comparison",
-    "HoldOut",
-    "KFold",
-    "LeaveOneOut",
-    "accuracy",
-    "bias_variance",
-    "class_scores",
-    "compare_learners",
-    "confusion_counts",
-    "confusion_matrix",
-    "cost_sensitive_error",
-    "cross_validate",
-    "error_rate",
-    "f_beta",
-    "five_by_two_test",
-    "friedman_test",
-    "hoeffding_radius",
-    "mcnemar_test",
-    "mean_squared_error",
-    "nemenyi_test",
-    "paired_t_test",
-    "precision",
-    "precision_recall_curve",
-    "recall",
-    "roc_auc",
-    "roc_curve",
-    "splits_of",
-    "t_test",
-    "validation_split",
-]
+__all__ = ["HoldOut", "KFold", "LeaveOneOut", "Bootstrap", "validation_split", "splits_of"]
+__all__ += ["cross_validate", "compare_learners", "class_scores"]
+__all__ += ["mean_squared_error", "error_rate", "accuracy", "cost_sensitive_error"]
+__all__ += ["confusion_matrix", "confusion_counts", "precision", "recall", "f_beta"]
+__all__ += ["precision_recall_curve", "roc_curve", "roc_auc"]
+__all__ += ["Comparison", "t_test", "paired_t_test", "five_by_two_test", "mcnemar_test"]
+__all__ += ["friedman_test", "nemenyi_test", "hoeffding_radius", "bias_variance"]
