@@ -7,7 +7,7 @@ import numpy as np
 
 from mlcore.bayes.counting import MAX_CELLS, count
 from mlcore.bayes.one_dependent import AttributeTree, OneDependent, star
-from mlcore.validation import Array, integer
+from mlcore.validation import Array, integer, number
 
 
 def average_spodes(
@@ -59,10 +59,10 @@ class AODE(OneDependent):
     """
 
     min_count: int = integer(1)
-    alpha: float = 1.0
-    n_bins: int = 5
+    alpha: float = number(1.0, at_least=0, below=np.inf)
+    n_bins: int = integer(5, at_least=2)
     categorical_features: Any = None
-    max_cells: int = MAX_CELLS
+    max_cells: int = number(MAX_CELLS, at_least=1)
 
     def _learn(self, codes: Array, y: Array) -> None:
         d = len(codes)

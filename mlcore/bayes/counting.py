@@ -5,7 +5,7 @@ from math import prod
 
 import numpy as np
 
-from mlcore.validation import Array, check_number
+from mlcore.validation import Array
 
 MAX_CELLS = 20_000_000
 """The default number of table entries (160 MB) past which a model refuses."""
@@ -46,15 +46,8 @@ def cut_points(column: Array, n_bins: int) -> Array:
     return cuts[np.unique(nearest)]
 
 
-def check_settings(alpha: float, n_bins: int = 2) -> None:
-    """Refuse a pseudo-count that is negative or infinite, and fewer than two bins."""
-    check_number("alpha", alpha, at_least=0, below=np.inf)
-    check_number("n_bins", n_bins, at_least=2, integer=True)
-
-
 def check_cells(what: str, n_cells: int, max_cells: int, remedy: str) -> None:
     """Refuse, before it is made, a table that is too large."""
-    check_number("max_cells", max_cells, at_least=1)
     if n_cells > max_cells:
         raise ValueError(
             f"{what} would take {n_cells:,} table entries, and max_cells is {max_cells:,}. "

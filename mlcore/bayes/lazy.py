@@ -6,11 +6,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlcore.bayes.counting import check_settings
 from mlcore.bayes.generative import GenerativeClassifier
 from mlcore.bayes.naive import NaiveBayes
 from mlcore.encoding import encode
-from mlcore.validation import Array
+from mlcore.validation import Array, number
 
 
 def lazy_log_likelihood(Q: Array, X: Array, y: Array, V: Array, alpha: float) -> Array:
@@ -51,12 +50,11 @@ class LazyNaiveBayes(GenerativeClassifier):
     [[0.229, 0.771], [0.4, 0.6]]
     """
 
-    alpha: float = 1.0
+    alpha: float = number(1.0, at_least=0, below=np.inf)
     categorical_features: Any = None
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Keep a copy of the rows."""
-        check_settings(self.alpha)
         self.X_ = encode(self, X, reset=True).copy()
         self.y_ = self._fit_classes(y, len(self.X_))
         return self

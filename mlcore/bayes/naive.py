@@ -9,11 +9,11 @@ import pandas as pd
 from numba import njit
 from numpy.typing import ArrayLike
 
-from mlcore.bayes.counting import check_settings, laplace
+from mlcore.bayes.counting import laplace
 from mlcore.bayes.gaussian import Moments, class_moments, gaussians, merge
 from mlcore.bayes.generative import GenerativeClassifier
 from mlcore.encoding import column_position, encode
-from mlcore.validation import Array, check_column, check_fitted, check_labels
+from mlcore.validation import Array, check_column, check_fitted, check_labels, number
 
 
 @njit(cache=True)
@@ -96,7 +96,7 @@ class NaiveBayes(GenerativeClassifier):
     {'green': 0.364, 'dark': 0.455, 'light': 0.182}
     """
 
-    alpha: float = 1.0
+    alpha: float = number(1.0, at_least=0, below=np.inf)
     categorical_features: Any = None
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
@@ -142,7 +142,6 @@ class NaiveBayes(GenerativeClassifier):
         return self._estimate()
 
     def _estimate(self) -> Self:
-        check_settings(self.alpha)
         self.theta_, self.var_ = gaussians(self.moments_)
         self.class_prior_ = laplace(self.class_count_, self.alpha)
         self.tables_ = {j: laplace(each, self.alpha) for j, each in self.category_count_.items()}

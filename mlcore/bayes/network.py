@@ -16,7 +16,7 @@ from mlcore.bayes.elimination import Factor, eliminate, elimination_order
 from mlcore.bayes.generative import posterior
 from mlcore.bayes.structure import Edges, check_variables, parents_of, reachable
 from mlcore.encoding import TakesTables, category_code, encode
-from mlcore.validation import Array, check_fitted
+from mlcore.validation import Array, check_fitted, integer, number
 
 
 def network_tables(parents: dict, codes: dict, V: dict, alpha: float) -> dict:
@@ -65,17 +65,16 @@ class BayesianNetwork(TakesTables, Estimator):
     """
 
     edges: Edges
-    alpha: float = 1.0
-    n_bins: int = 5
+    alpha: float = number(1.0, at_least=0, below=np.inf)
+    n_bins: int = integer(5, at_least=2)
     categorical_features: Any = None
-    max_cells: int = MAX_CELLS
+    max_cells: int = number(MAX_CELLS, at_least=1)
 
     def fit(self, X: Any, y: None = None) -> Self:
         """Estimate each table, :eq:`bay-network-mle`, from the rows that have its own columns.
 
         A gap in any other column costs the table nothing.
         """
-        counting.check_settings(self.alpha, self.n_bins)
         parents = parents_of(self.edges)
         X = encode(self, X, reset=True)
         codes, self.states_ = {}, {}

@@ -81,7 +81,6 @@ class OneDependent(GenerativeClassifier):
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Bin the numeric columns, choose the parents and estimate the tables."""
-        counting.check_settings(self.alpha, self.n_bins)
         X = encode(self, X, reset=True)
         y = self._fit_classes(y, len(X))
         numeric = np.flatnonzero(~self.encoding_.discrete).tolist()

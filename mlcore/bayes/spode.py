@@ -1,6 +1,7 @@
 """The super-parent one-dependent estimator."""
 
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -8,10 +9,10 @@ import numpy as np
 from mlcore.bayes.counting import MAX_CELLS
 from mlcore.bayes.one_dependent import OneDependent, star
 from mlcore.encoding import column_position
-from mlcore.evaluation import KFold
+from mlcore.evaluation import splits_of
 from mlcore.reporting import progress
 from mlcore.ties import first_best
-from mlcore.validation import Array, check_number
+from mlcore.validation import Array, integer, number
 
 
 @dataclass(eq=False, repr=False)
@@ -57,10 +58,10 @@ class SPODE(OneDependent):
 
     super_parent: Any = None
     cv: Any = 5
-    alpha: float = 1.0
-    n_bins: int = 5
+    alpha: float = number(1.0, at_least=0, below=np.inf)
+    n_bins: int = integer(5, at_least=2)
     categorical_features: Any = None
-    max_cells: int = MAX_CELLS
+    max_cells: int = number(MAX_CELLS, at_least=1)
     verbose: bool = False
 
     def _learn(self, codes: Array, y: Array) -> None:
@@ -70,16 +71,11 @@ class SPODE(OneDependent):
         if self.super_parent is not None:
             parent = column_position("super_parent", self.super_parent, names)
         elif len(y) > 1:
-            parent = self._choose(codes, y, self._folds(codes, y))
+            cv = min(self.cv, len(y)) if isinstance(self.cv, Integral) else self.cv
+            parent = self._choose(codes, y, splits_of(cv, codes.T, y))
         self.tree_ = self._fit_tree(star(parent, len(codes)), codes, y)
         self.super_parent_ = names[parent]
         self.edges_ = self._edges(self.tree_.parents)
-
-    def _folds(self, codes: Array, y: Array) -> list[tuple[Array, Array]]:
-        if hasattr(self.cv, "split") and not isinstance(self.cv, str):
-            return list(self.cv.split(codes.T, y))
-        check_number("cv", self.cv, at_least=2, integer=True)
-        return list(KFold(min(self.cv, len(y))).split(codes.T, y))
 
     def _choose(self, codes: Array, y: Array, folds: list[tuple[Array, Array]]) -> int:
         """The k for which :eq:`bay-spode` is right on most held-out samples."""

@@ -11,7 +11,7 @@ from mlcore.bayes.counting import MAX_CELLS, count
 from mlcore.bayes.one_dependent import OneDependent, Parents
 from mlcore.encoding import column_position
 from mlcore.ties import TIE, first_best
-from mlcore.validation import Array
+from mlcore.validation import Array, integer, number
 
 
 def conditional_mutual_information(counts: Array) -> float:
@@ -80,10 +80,10 @@ class TAN(OneDependent):
     """
 
     root: Any = 0
-    alpha: float = 1.0
-    n_bins: int = 5
+    alpha: float = number(1.0, at_least=0, below=np.inf)
+    n_bins: int = integer(5, at_least=2)
     categorical_features: Any = None
-    max_cells: int = MAX_CELLS
+    max_cells: int = number(MAX_CELLS, at_least=1)
 
     def _learn(self, codes: Array, y: Array) -> None:
         names = self.encoding_.names

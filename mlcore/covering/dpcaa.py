@@ -9,9 +9,9 @@ from sklearn.feature_selection import SelectorMixin
 from mlcore.base import Estimator
 from mlcore.covering.covers import Covers, build_covers
 from mlcore.covering.pairs import column_units, pair_sums, point_pairs, smallest
-from mlcore.evaluation.cross_validation import splits_of
+from mlcore.evaluation import splits_of
 from mlcore.ties import TIE
-from mlcore.validation import Array, check_features, check_fitted, check_labels, integer
+from mlcore.validation import Array, check_features, check_fitted, check_labels, integer, number
 
 
 def dpcaa(X: Array, y: Array, splits: list, delta: Any, step: int, rule: str) -> tuple:
@@ -84,7 +84,7 @@ class DPCAA(SelectorMixin, Estimator):
     [True, False]
     """
 
-    delta: float | None = None
+    delta: float | None = number(None, at_least=0)
     step: int = integer(1)
     _: KW_ONLY
     radius: str = "mid"
@@ -95,7 +95,7 @@ class DPCAA(SelectorMixin, Estimator):
         """Choose among the columns of X, whose rows have the classes y."""
         X = check_features(self, X, reset=True)
         _, y, _ = check_labels(y, len(X))
-        splits = splits_of(min(5, len(X)) if self.cv is None else self.cv, X, y)
+        splits = splits_of(np.clip(len(X), 2, 5) if self.cv is None else self.cv, X, y)
         low, span = column_units(X, self.scale, delta=self.delta)
         X = (X - low) / span
         best, self.history_ = dpcaa(X, y, splits, self.delta, self.step, self.radius)

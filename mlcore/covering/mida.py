@@ -115,7 +115,7 @@ class MIDA(Classifier):
     """
 
     features: Sequence[Any] | None = None
-    delta: float | None = None
+    delta: float | None = number(None, at_least=0)
     step: int = integer(1, at_least=0)
     _: KW_ONLY
     n_features: int | None = None
@@ -123,7 +123,7 @@ class MIDA(Classifier):
     stop_size: int = integer(3, at_least=0)
     max_rounds: int = integer(20)
     variant: int = integer(1, at_most=2)
-    delta2: float | None = None
+    delta2: float | None = number(None, at_least=0)
     weights: str = choice("uniform", ("uniform", "count"))
     radius: str = "mid"
     scale: bool = True

@@ -5,7 +5,7 @@ import numpy as np
 from mlcore.covering.covers import Covers
 from mlcore.scaling import column_ranges
 from mlcore.ties import first_best
-from mlcore.validation import Array, check_number
+from mlcore.validation import Array
 
 
 def point_pairs(covers: Covers, delta: float = np.inf) -> Array:
@@ -40,10 +40,9 @@ def smallest(sums: Array, among: Array, count: int) -> Array:
 def column_units(X: Array, scale: bool, **deltas: float | None) -> tuple[Array, Array]:
     """What to subtract from each column and divide it by: its least value and range, or 0 and 1.
 
-    Refuse any of the `deltas` that is not a length, or that no cover could reach in these units.
+    Refuse any of the `deltas` that no cover could reach in these units.
     """
     for name, delta in deltas.items():
-        check_number(name, delta or 0, at_least=0)
         if scale and X.shape[1] ** 0.5 <= (delta or 0) < np.inf:
             raise ValueError(f"{name} spans all the scaled data. Lower it, or set scale=False.")
     return column_ranges(X) if scale else (np.zeros(X.shape[1]), np.ones(X.shape[1]))

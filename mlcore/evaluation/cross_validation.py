@@ -13,12 +13,14 @@ from mlcore.evaluation.comparison import paired_t_test
 from mlcore.evaluation.scoring import named_scorers, sign
 from mlcore.evaluation.splitters import KFold, Split
 from mlcore.indexing import take
-from mlcore.validation import Array, check_column
+from mlcore.validation import Array, check_column, check_number
 
 
 def splits_of(cv: Any, X: Any, y: Any, groups: Any = None) -> list[Split]:
     """The splits that an argument `cv` stands for: a number of folds, a splitter or a list."""
-    cv = KFold(int(cv)) if isinstance(cv, int | np.integer) else cv
+    if isinstance(cv, int | np.integer):
+        check_number("cv", cv, at_least=2, integer=True)
+        cv = KFold(int(cv))
     if isinstance(cv, str) or not (hasattr(cv, "split") or np.iterable(cv)):
         raise ValueError(f"cv must be a number of folds or a splitter such as KFold(), got {cv!r}.")
     splits = list(cv.split(X, y, groups) if hasattr(cv, "split") else cv)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.exceptions import NotFittedError
-from sklearn.utils.validation import check_array, validate_data
+from sklearn.utils.validation import validate_data
 
 from mlcore.validation.arguments import Array, plain_value
 from mlcore.validation.cells import as_numbers
@@ -30,11 +30,12 @@ def check_table(estimator: Any, X: Any, *, reset: bool, accept_sparse: bool = Fa
         X = np.array(X, dtype=object)  # or one word would turn every number into text
         if X.ndim == 1 and any(map(pd.api.types.is_list_like, X)):
             raise ValueError("The rows of X differ in length. Write None for a missing cell.")
-    if not (isinstance(X, pd.DataFrame) and X.size):
-        sparse = "csr" if accept_sparse else False
-        X = X.to_numpy() if isinstance(X, pd.DataFrame) else X  # empty, and so refused
-        X = check_array(X, sparse, dtype=None, ensure_all_finite=False, estimator=estimator)
-    validate_data(estimator, X, reset=reset, skip_check_array=True)
+    if isinstance(X, pd.DataFrame) and X.empty:
+        X = X.to_numpy()  # to be refused
+    cells = {"dtype": None, "ensure_all_finite": False, "accept_sparse": accept_sparse and "csr"}
+    X = validate_data(
+        estimator, X, reset=reset, skip_check_array=isinstance(X, pd.DataFrame), **cells
+    )
     # scikit-learn compares only names that are text, and `header=None` gives integers.
     names = X.columns.tolist() if isinstance(X, pd.DataFrame) else []
     if reset:
@@ -53,7 +54,7 @@ def check_features(estimator: Any, X: Any, *, reset: bool, accept_sparse: bool =
         estimator._column_names = []
     else:
         check_fitted(estimator)
-    sparse = "csr" if accept_sparse else False
+    sparse = accept_sparse and "csr"
     return validate_data(estimator, X, reset=reset, dtype=np.float64, accept_sparse=sparse)
 
 
