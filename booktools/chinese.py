@@ -18,8 +18,7 @@ from sphinx_exercise.nodes import is_extension_node, is_solution_node
 from booktools.search import GLOSSARY
 from booktools.translation import site
 from booktools.translation.copies import for_jupyterlab
-
-HAN = re.compile("[一-鿿]")
+from mlcore.language import HAN
 
 
 class MarkEmphasis(SphinxTransform):
@@ -29,7 +28,7 @@ class MarkEmphasis(SphinxTransform):
 
     def apply(self, **kwargs: Any) -> None:
         for emphasis in self.document.findall(nodes.emphasis):
-            if HAN.search(emphasis.astext()):
+            if re.search(HAN, emphasis.astext()):
                 emphasis["classes"].append("han")
 
 

@@ -1,5 +1,6 @@
 """The language in which working, problems and the labs' verdicts are written."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -10,6 +11,9 @@ from mlcore.validation import check_choice
 __all__ = ["get_language", "set_language", "using_language"]
 
 LANGUAGES = ("en", "zh")
+HAN, _STOP = "[\u4e00-\u9fff]", "[\u3000-\u303f\uff00-\uffef“”]"
+TIGHT = re.compile(f"{HAN}{HAN}|{_STOP}.|.{_STOP}")
+"""Two characters that Chinese sets with no space between them."""
 
 
 class _Choice(NamedTuple):

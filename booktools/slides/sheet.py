@@ -7,12 +7,12 @@ from booktools.slides.exhibits import exhibits
 from booktools.slides.marks import Mark, at
 from booktools.slides.page import Page
 from booktools.slides.prose import inline
+from mlcore.language import HAN
 
 COLUMN = 28.0
 """Ems of formula that fit a printed column."""
 TERM = re.compile(r"\*\*([^*\n]+)\*\* ?[(（]([^()（）,，；\n]+)[)）,，；]")
 """A term, and the first name in the bracket after it."""
-CHINESE = re.compile("[\u4e00-\u9fff]")
 
 
 def _pieces(page: Page, mark: Mark) -> Iterator[str]:
@@ -40,6 +40,6 @@ def terms(markdown: str) -> list[tuple[str, str]]:
     pairs = {
         other: term
         for term, other in TERM.findall(markdown)
-        if bool(CHINESE.search(term)) != bool(CHINESE.search(other))
+        if bool(re.search(HAN, term)) != bool(re.search(HAN, other))
     }
     return [(inline(term, {}), inline(other, {})) for other, term in pairs.items()]

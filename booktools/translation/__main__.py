@@ -29,9 +29,7 @@ def main(sources: list[Path]) -> None:
             update(outputs.catalogue_of(source), outputs.extract(source), outputs.faults)
     if not sources:
         update(site.CATALOGUE, list(site.entries()))
-        package.update()
-        for complaint in package.complaints():
-            print(complaint)
+        update(package.CATALOGUE, list(package.entries()), package.faults)
 
 
 if __name__ == "__main__":

@@ -49,11 +49,6 @@ def faults(original: str, translation: str) -> list[str]:
     ]
 
 
-def update() -> None:
-    """Bring the catalogue up to date with the source."""
-    catalogues.update(CATALOGUE, entries())
-
-
 def complaints() -> list[str]:
     """What is missing from the catalogue, stale or wrong."""
     return catalogues.complaints(CATALOGUE, entries(), faults)

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mlcore.datasets import CHINESE_NAMES
+from mlcore.language import TIGHT
 
 FIELD = re.compile(r"%(\d+)")
 LONGEST = 1000
 """A longer text is looked up only as a whole, since the ways to cut it are too many."""
-WIDE = "[\u2e80-\uffef“”]"
 NOT_WORDS = re.compile(
     r"""(?<!\\)\$.+?(?<!\\)\$ | `[^`]*`      # mathematics and code
     | \S*\\[a-zA-Z].*                        # TeX without dollars
@@ -47,13 +47,14 @@ def margins(text: str) -> tuple[str, str, str]:
 
 
 def joined(pieces: Sequence[str]) -> str:
-    """The pieces in a row, without the space where one meets the next between Chinese letters.
+    """The pieces in a row, without the space where two meet, if Chinese sets none there.
 
     >>> joined(["按 ", "纹理", " 划分，得 ", "3", " 支"])
     '按纹理划分，得 3 支'
     """
-    seams = rf"(?<={WIDE})\0*(?:\0 | \0)\0*(?={WIDE})|(?<=[。，；：])\0 |\0"
-    return re.sub(seams, "", "\0".join(pieces))
+    seam = r"(?<=([^\0]))\0*(?:\0 | \0)\0*(?=([^\0]))"
+    text = re.sub(seam, lambda at: "" if TIGHT.match(at[1] + at[2]) else " ", "\0".join(pieces))
+    return text.replace("\0", "")
 
 
 class Pattern:

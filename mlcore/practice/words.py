@@ -9,12 +9,9 @@ from typing import Any
 
 from babel.messages.pofile import read_po
 
-from mlcore.language import get_language, using_language
+from mlcore.language import TIGHT, get_language, using_language
 
 FIELD = re.compile(r"\{(\w+)\}")
-_HAN, _STOP = "[\u4e00-\u9fff]", "[\u3000-\u303f\uff00-\uffef“”]"
-_CLOSE = re.compile(f"{_HAN}{_HAN}|{_STOP}.|.{_STOP}")
-"""Two characters that Chinese sets with no space between them."""
 
 
 @cache
@@ -50,7 +47,7 @@ def spaced(pieces: Iterable[str]) -> str:
     row = [*filter(None, pieces)] or [""]
     if get_language() == "en":
         return " ".join(row)
-    return reduce(lambda a, b: a + " " * (not _CLOSE.match(a[-1] + b[0])) + b, row)
+    return reduce(lambda a, b: a + " " * (not TIGHT.match(a[-1] + b[0])) + b, row)
 
 
 def in_turn(words: Iterable[str]) -> str:
