@@ -20,7 +20,7 @@ def blocks(n_rows: int, n_columns: int) -> list[slice]:
 
 def squared_norms(X: Array) -> Array:
     """The squared length of each vector along the last axis."""
-    return np.einsum("...j,...j->...", X, X)
+    return np.vecdot(X, X)
 
 
 def squared_euclidean(A: Array, B: Array | None = None) -> Array:
@@ -35,7 +35,7 @@ def squared_euclidean(A: Array, B: Array | None = None) -> Array:
     """
     A = np.require(A, float, ["C", "W"])
     B = A if B is None else np.require(B, float, ["C", "W"])
-    if A.shape[1] <= 8 or min(len(A), len(B)) <= 4 or A.size * len(B) <= 20_000:
+    if A.shape[1] * min(len(A), len(B), 8) <= 32 or A.size * len(B) <= 20_000:
         return cdist(A, B, "sqeuclidean")  # too little for a matrix product to save
     return _from_products(A @ B.T, squared_norms(A), squared_norms(B), A, B)
 
@@ -44,14 +44,28 @@ def squared_euclidean(A: Array, B: Array | None = None) -> Array:
 def _from_products(D: Array, a_norms: Array, b_norms: Array, A: Array, B: Array) -> Array:
     """Turn each aᵀb into ‖a‖² + ‖b‖² − 2aᵀb, or where four digits cancel, into Σᵤ (aᵤ − bᵤ)²."""
     for i in range(len(A)):
+        a_norm = a_norms[i]
+        cancelled = 0
+        for j in range(len(B)):  # with no branch in it, this loop does several entries at once
+            norms = a_norm + b_norms[j]
+            D[i, j] = norms - 2 * D[i, j]
+            cancelled += not D[i, j] > 1e-4 * norms
+        if not cancelled:
+            continue
         for j in range(len(B)):
-            squared = a_norms[i] + b_norms[j] - 2 * D[i, j]
-            if not squared > 1e-4 * (a_norms[i] + b_norms[j]):
+            if not D[i, j] > 1e-4 * (a_norm + b_norms[j]):
                 squared = 0.0
                 for u in range(A.shape[1]):
                     squared += (A[i, u] - B[j, u]) ** 2
-            D[i, j] = squared
+                D[i, j] = squared
     return D
+
+
+@njit(cache=True, nogil=True)
+def _take_roots(values: Array) -> None:
+    """As ``np.sqrt(values, out=values)``, which does not use the processor's widest registers."""
+    for i in range(len(values)):
+        values[i] = np.sqrt(values[i])
 
 
 def pairwise(A: Array, B: Array | None = None, p: float = 2) -> Array:
@@ -63,7 +77,7 @@ def pairwise(A: Array, B: Array | None = None, p: float = 2) -> Array:
     B = A if B is None else B
     D = squared_euclidean(A, B) if p == 2 else cdist(A, B, "minkowski", p=p)
     if p == 2:
-        np.sqrt(D, out=D)
+        _take_roots(D.ravel())
     if D.size and D[0].max() < TINY and D.max() < TINY:  # the powers may have vanished
         unit = power_of_two(cdist(A, B, "chebyshev").max())
         return unit * cdist(A / unit, B / unit, "minkowski", p=p)
