@@ -24,6 +24,7 @@ from mlcore.validation import (
     check_number,
     check_size,
     choice,
+    integer,
     number,
 )
 
@@ -51,11 +52,12 @@ def agnes(D: Array, linkage: int) -> Array:
         sizes[a] += sizes[b]
         sizes[b] = 0
         bounds[b] = np.inf
-        for c in np.nonzero(sizes)[0]:
-            single = min(D[a, c], D[b, c])
-            complete = max(D[a, c], D[b, c])
-            average = share * D[a, c] + (1 - share) * D[b, c]
-            D[a, c] = D[c, a] = (single, complete, average)[linkage]
+        for c in range(m):
+            if sizes[c]:
+                single = min(D[a, c], D[b, c])
+                complete = max(D[a, c], D[b, c])
+                average = share * D[a, c] + (1 - share) * D[b, c]
+                D[a, c] = D[c, a] = (single, complete, average)[linkage]
     return merges
 
 
@@ -120,7 +122,7 @@ class AGNES(ClusterMixin, Estimator):
     ([0, 0, 1, 1], [1.0, 2.0, 12.0], [0, 0, 1, 2])
     """
 
-    n_clusters: int = 2
+    n_clusters: int = integer(2)
     linkage: str = choice("average", LINKAGES)
     _: KW_ONLY
     p: float = number(2, at_least=1)

@@ -1,9 +1,10 @@
 """Expectation–maximisation (EM) for a mixture of Gaussians."""
 
-from collections import namedtuple
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
+from numba import njit
 
 from mlcore.distances import squared_euclidean
 from mlcore.validation import Array
@@ -11,16 +12,27 @@ from mlcore.validation import Array
 TINY = 1e-100
 """The least posterior, so that a component which no sample favours still has a mean."""
 
-Mixture = namedtuple("Mixture", ["weights", "means", "covariances", "whiteners", "log_dets"])
-"""Weights (k,), means (k, d), covariances Σ, whiteners W with WᵀW = Σ⁻¹, and ln det Σ (k,).
 
-Σ and W are (k, d, d), or (k,) when each is a number times the identity.
-"""
+class Mixture(NamedTuple):
+    """Weights (k,), means (k, d), and lower triangular factors L of the covariances Σ = LLᵀ.
+
+    L is (k, d, d), or (k,) when each is a number times the identity.
+    """
+
+    weights: Array
+    means: Array
+    factors: Array
+
+    @property
+    def covariances(self) -> Array:
+        """Σ, in the shape of L."""
+        L = self.factors
+        return L**2 if L.ndim == 1 else L @ L.mT
 
 
 def em(X: Array, mixture: Mixture, floor: Array, tol: float) -> Iterator[tuple]:
     """Yield the mixture and its LL/m, which never falls: :eq:`clu-em-climbs`."""
-    spherical = mixture.covariances.ndim == 1
+    spherical = mixture.factors.ndim == 1
     previous = -np.inf
     while True:
         gamma, log_density = e_step(X, mixture)  # step 1
@@ -56,20 +68,53 @@ def m_step(X: Array, gamma: Array, spherical: bool) -> tuple[Array, Array, Array
         rows = np.flatnonzero(share > 1e-20)  # the rest would be lost in rounding
         offsets = X.T.take(rows, axis=1)
         offsets -= means[j, :, None]
-        covariances[j] = (share[rows] * offsets) @ offsets.T
+        offsets *= np.sqrt(share[rows])  # the product then holds each share once
+        covariances[j] = offsets @ offsets.T
     return counts / m, means, covariances
 
 
 def log_gaussians(X: Array, mixture: Mixture) -> Array:
     """ln of :eq:`clu-gaussian`, by :eq:`clu-log-gaussian`, for the rows of X (m, d): (k, m)."""
-    _, means, _, whiteners, log_dets = mixture
-    if whiteners.ndim == 1:  # spherical
-        squares = squared_euclidean(means, X) * whiteners[:, None] ** 2
+    _, means, factors = mixture
+    d = X.shape[1]
+    if factors.ndim == 1:  # spherical
+        squares = squared_euclidean(means, X) / factors[:, None] ** 2
+        log_dets = d * np.log(factors**2)
     else:
-        whitened = (W @ (X - mean).T for W, mean in zip(whiteners, means, strict=True))
-        squares = np.array([np.einsum("ui,ui->i", Z, Z) for Z in whitened])
-    squares += (log_dets + X.shape[1] * np.log(2 * np.pi))[:, None]
-    return -0.5 * squares
+        squares = _squared_mahalanobis(np.require(X.T, float, ["C", "W"]), means, factors)
+        log_dets = np.log(factors.diagonal(axis1=1, axis2=2) ** 2).sum(axis=1)
+    squares += (log_dets + d * np.log(2 * np.pi))[:, None]
+    squares *= -0.5
+    return squares
+
+
+@njit(cache=True, nogil=True)
+def _squared_mahalanobis(columns: Array, means: Array, factors: Array) -> Array:
+    """Each (x − μ)ᵀΣ⁻¹(x − μ), (k, m), as ‖z‖² where Lz = x − μ. `columns` (d, m) is Xᵀ.
+
+    Forward substitution finds z, for 64 samples at a time. A short last batch leaves old numbers
+    at the end of Z, which are worked on but never read.
+    """
+    d, m = columns.shape
+    squares = np.zeros((len(means), m))
+    Z = np.zeros((d, 64))
+    for j, L in enumerate(factors):
+        for first in range(0, m, 64):
+            batch = squares[j, first : first + 64]
+            for u in range(d):
+                x = columns[u, first : first + 64]
+                mean = means[j, u]
+                for i in range(len(x)):
+                    Z[u, i] = x[i] - mean
+                for v in range(u):
+                    entry = L[u, v]
+                    for i in range(64):
+                        Z[u, i] -= entry * Z[v, i]
+                scale = 1 / L[u, u]
+                for i in range(len(x)):
+                    Z[u, i] *= scale
+                    batch[i] += Z[u, i] ** 2
+    return squares
 
 
 def floored(weights: Array, means: Array, covariances: Array, floor: Array) -> Mixture:
@@ -78,14 +123,16 @@ def floored(weights: Array, means: Array, covariances: Array, floor: Array) -> M
     Clipping eigenvalues gives the best covariance that respects the floor, so EM still climbs.
     """
     if covariances.ndim == 1:
-        variances = np.maximum(covariances, floor)
-        return Mixture(
-            weights, means, variances, variances**-0.5, means.shape[1] * np.log(variances)
-        )
+        return Mixture(weights, means, np.sqrt(np.maximum(covariances, floor)))
     # No eigenvalue can be found that is far smaller than the largest, whatever the floor.
     unit = np.sqrt(np.maximum(floor, covariances.diagonal(axis1=1, axis2=2) / 1e14))[:, :, None]
-    variances, axes = np.linalg.eigh(covariances / (unit * unit.mT))
-    widths = np.sqrt(np.maximum(variances, 1))[:, None, :]
-    roots = unit * axes * widths
-    log_dets = 2 * np.log(unit * widths.mT).sum(axis=(1, 2))
-    return Mixture(weights, means, roots @ roots.mT, (axes / widths / unit).mT, log_dets)
+    scaled = covariances / (unit * unit.mT)
+    try:
+        np.linalg.cholesky(scaled - np.eye(means.shape[1]))  # fails if an eigenvalue is below 1
+        factors = np.linalg.cholesky(covariances)
+    except np.linalg.LinAlgError:
+        variances, axes = np.linalg.eigh(scaled)
+        axes *= np.sqrt(np.maximum(variances, 1))[:, None, :]
+        # Multiplying out before factorising would lose the narrowest directions to rounding.
+        factors = np.ascontiguousarray(unit * np.linalg.qr(axes.mT, mode="r").mT)
+    return Mixture(weights, means, factors)

@@ -1,18 +1,16 @@
 """k-means: Lloyd's rounds, started by k-means++."""
 
 from collections import namedtuple
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import KW_ONLY, dataclass
-from itertools import count
 from typing import Any, Self
 
 import numpy as np
-from numba import njit
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin
 from sklearn.utils import check_random_state
 
 from mlcore.base import Estimator
-from mlcore.cluster.hamerly import assign
+from mlcore.cluster.hamerly import Hamerly
 from mlcore.cluster.starts import best_run, check_cluster_count, check_start
 from mlcore.distances import nearest_prototype, pairwise, squared_euclidean, squared_norms
 from mlcore.reporting import warn_unconverged
@@ -23,16 +21,25 @@ from mlcore.validation import Array, check_choice, check_features, integer, numb
 Round = namedtuple("Round", ["centers", "labels", "inertia"])
 
 
-def lloyd(X: Array, centers: Array, tol: float = 0) -> Iterator[Round]:
+def two_halves(X: Array, centers: Array) -> tuple[Array, Array, Array, float]:
+    """Labels by :eq:`clu-assign`, means by :eq:`clu-mean`, sizes, and the error."""
+    labels, squares = nearest_prototype(X, centers)  # step 1
+    sizes = np.bincount(labels, minlength=len(centers))  # step 2
+    sums = np.zeros(centers.shape)
+    np.add.at(sums, labels, X)  # add each row to its cluster's sum
+    means = sums / np.maximum(sizes, 1)[:, None]
+    return labels, means, sizes, squares.sum()
+
+
+def lloyd(
+    X: Array, centers: Array, tol: float = 0, halves: Callable = two_halves
+) -> Iterator[Round]:
     """Yield the centres (k, d), labels (m,) and error, :eq:`clu-kmeans`, by rounds."""
-    labels = np.zeros(len(X), np.intp)
-    leads = np.zeros(len(X))  # assign's memory
-    steps = np.zeros(len(centers))
-    for t in count():
-        labels = assign(X, centers, labels, leads, steps)  # step 1
-        means, sizes, error = cluster_means(X, labels, centers)  # step 2
+    move = np.inf
+    while True:
+        labels, means, sizes, error = halves(X, centers)  # steps 1 and 2
         yield Round(centers, labels, error)
-        if t and steps @ steps <= tol * error / X.size and sizes.all():  # step 3
+        if sizes.all() and move <= tol * error / X.size:  # step 3
             return
         if not sizes.all():  # step 4
             squares = squared_norms(X - centers[labels])
@@ -40,23 +47,8 @@ def lloyd(X: Array, centers: Array, tol: float = 0) -> Iterator[Round]:
                 worst = first_best(squares)
                 means[j] = X[worst]
                 squares[worst] = 0
-        steps = np.sqrt(squared_norms(means - centers))  # step 5
+        move = squared_norms(means - centers).sum()  # step 5
         centers = means
-
-
-@njit(cache=True)
-def cluster_means(X: Array, labels: Array, centers: Array) -> tuple[Array, Array, float]:
-    """Means (k, d), :eq:`clu-mean`, sizes (k, 1), and the error about `centers`."""
-    sums = np.zeros(centers.shape)
-    sizes = np.zeros((len(centers), 1))
-    errors = np.zeros(X.shape[1])
-    for i, j in enumerate(labels):
-        sizes[j, 0] += 1
-        for u in range(X.shape[1]):
-            value = X[i, u]
-            errors[u] += (value - centers[j, u]) ** 2
-            sums[j, u] += value
-    return sums / np.maximum(sizes, 1), sizes, errors.sum()
 
 
 def kmeans_plus_plus(X: Array, k: int, rng: Any, draws: int = 1) -> Array:
@@ -122,7 +114,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin, Es
     ([0.5, 10.5], [0, 0, 1, 1])
     """
 
-    n_clusters: int = 8
+    n_clusters: int = integer(8)
     _: KW_ONLY
     init: Any = "k-means++"
     n_init: Any = integer("auto")
@@ -136,7 +128,8 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin, Es
         """Cluster the rows of X; y is ignored."""
         X, origin = centre_on_middle(check_features(self, X, reset=True))
         check_cluster_count("n_clusters", self.n_clusters, X)
-        runs = (lloyd(X, start, self.tol) for start in self._starts(X, origin))
+        starts = self._starts(X, origin)
+        runs = (lloyd(X, start, self.tol, Hamerly(len(X), start)) for start in starts)
         rounds, self.n_iter_, converged = best_run(self, runs, "k-means", sign=-1)
         rounds = [each._replace(centers=each.centers + origin) for each in rounds]
         self.cluster_centers_, self.labels_, self.inertia_ = rounds[-1]

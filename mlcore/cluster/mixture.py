@@ -10,8 +10,7 @@ from sklearn.utils import check_random_state
 
 from mlcore.base import Estimator
 from mlcore.cluster.em import TINY, e_step, em, floored, m_step
-from mlcore.cluster.kmeans import KMeans
-from mlcore.cluster.partition import partition
+from mlcore.cluster.partition import partition, rough_kmeans
 from mlcore.cluster.starts import best_run, check_cluster_count, check_start
 from mlcore.distances import nearest_prototype
 from mlcore.reporting import warn_unconverged
@@ -136,17 +135,17 @@ class GaussianMixture(DensityMixin, Estimator):
         spherical = self.covariance_type == "spherical"
         low, unit = (0, 1) if spherical else column_ranges(X)
         Z = np.divide(X - low, unit, order="C")
-        given = self.means_init
-        if given is not None:
-            given = check_start("means_init", given, (k, X.shape[1])) - self._origin
-            labels = nearest_prototype(Z, (given - low) / unit)[0]
+        given = start = None
+        if self.means_init is not None:
+            given = check_start("means_init", self.means_init, (k, X.shape[1])) - self._origin
+            start = (given - low) / unit
+            labels = nearest_prototype(Z, start)[0]
         if given is None or (self.weights_init is None and len(np.unique(labels)) < k):
-            check_cluster_count("n_components", k, X)
+            check_cluster_count("n_components", k, Z)
             if given is None and not spherical:
                 labels = partition(Z, k, np.where(finest > 0, 10 * finest**0.5 / unit, 1), rng)
             else:
-                init = "k-means++" if given is None else (given - low) / unit
-                labels = KMeans(k, init=init, tol=1e-2, random_state=rng).fit(Z).labels_
+                labels = rough_kmeans(Z, k, rng, start)
             given = None
         weights, means, covariances = m_step(X, np.eye(k)[:, labels] + TINY, spherical)
         if self.weights_init is not None:

@@ -3,12 +3,15 @@
 The columns of X run from 0 to 1, and `gaps` (d,) are the least gaps between their values.
 """
 
+from collections import deque
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from mlcore.cluster.em import TINY, m_step
-from mlcore.cluster.kmeans import KMeans
+from mlcore.cluster.hamerly import Hamerly
+from mlcore.cluster.kmeans import kmeans_plus_plus, lloyd
 from mlcore.ties import first_best
 from mlcore.validation import Array
 
@@ -28,15 +31,24 @@ def partition(X: Array, k: int, gaps: Array, rng: Any) -> Array:
     smooth = flat | (np.max(rims - heights, axis=0) < 3)
     varies = X.any(axis=0)
     units = [1, *(np.where(idle, 10, 1) for idle in (flat, smooth) if len(set(idle[varies])) > 1)]
-    found = [KMeans(k, tol=1e-2, random_state=rng).fit(X / unit).labels_ for unit in units]
+    found = [rough_kmeans(X / unit, k, rng) for unit in units]
     volumes = np.array([log_volume(X, labels, k, gaps) for labels in found])
     volumes[0] += np.log(0.9)
     return found[first_best(-volumes)]
 
 
+def rough_kmeans(X: Array, k: int, rng: Any, start: Array | None = None) -> Array:
+    """The labels (m,) from one run of k-means, on any X, stopped early since EM goes on."""
+    if start is None:
+        start = kmeans_plus_plus(X, k, rng, draws=2 + int(np.log(k)))
+    rounds = islice(lloyd(X, start, 1e-2, Hamerly(len(X), start)), 300)
+    return deque(rounds, maxlen=1).pop().labels
+
+
 def log_volume(X: Array, labels: Array, k: int, gaps: Array) -> float:
     """The logarithm of the volume that k clusters fill, up to a constant.
 
+    It is their entropy as Gaussians: what −ln α − ln N, by :eq:`clu-log-gaussian`, averages to.
     Each value is taken to fill its gap, so that parting the 0s from the 1s saves nothing.
     """
     weights, _, covariances = m_step(X, np.eye(k)[:, labels] + TINY, spherical=False)

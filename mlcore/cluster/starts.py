@@ -9,12 +9,11 @@ import numpy as np
 
 from mlcore.reporting import progress
 from mlcore.ties import first_best
-from mlcore.validation import Array, check_count
+from mlcore.validation import Array
 
 
-def check_cluster_count(name: str, k: Any, X: Array) -> None:
+def check_cluster_count(name: str, k: int, X: Array) -> None:
     """Refuse a number of clusters that the distinct rows of X could not fill."""
-    check_count(name, k)
     # The first few rows nearly always settle it, without sorting every row.
     if len(set(map(tuple, X[: 4 * k].tolist()))) < k and len(np.unique(X, axis=0)) < k:
         found = f"{len(np.unique(X, axis=0))} distinct points (n_samples={len(X)})"

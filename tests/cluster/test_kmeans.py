@@ -7,7 +7,7 @@ from sklearn.datasets import load_digits, load_iris
 from sklearn.exceptions import ConvergenceWarning
 
 from mlcore.cluster import KMeans
-from mlcore.cluster.kmeans import kmeans_plus_plus
+from mlcore.cluster.kmeans import kmeans_plus_plus, lloyd
 from mlcore.datasets import load_watermelon, make_blobs
 from tests.invariants import assert_same_after, awkward_tables
 
@@ -63,6 +63,24 @@ def test_skipping_samples_changes_no_round(d):
     for centers, labels, _ in history:
         squares = ((X[:, None] - centers) ** 2).sum(axis=2).round(8)
         assert_array_equal(labels, squares.argmin(axis=1))
+
+
+@pytest.mark.parametrize(
+    ("X", "start"),
+    [
+        (load_digits().data, load_digits().data[:10]),
+        (np.c_[[0, 1, 2, 3, 4, 5, 1e30, 1.2e30]], np.c_[[0, 2.2e30]]),  # a wild row passes through
+        (load_iris().data, 1e9 * np.eye(4)),  # the error falls by sixteen digits
+        (load_iris().data + 1e9 * (np.c_[:150] < 50), load_iris().data[:3] + np.c_[[1e9, 0, 0]]),
+        (np.repeat(load_iris().data[:9], 7, axis=0), load_iris().data[50:59]),
+    ],
+)
+def test_running_totals_give_the_plain_rounds(X, start):
+    history = KMeans(len(start), init=start, record=True).fit(X).history_
+    for quick, plain in zip(history, lloyd(X, start, 1e-4), strict=True):
+        assert_array_equal(quick.labels, plain.labels)
+        assert_allclose(quick.centers, plain.centers, atol=1e-12)
+        assert_allclose(quick.inertia, plain.inertia, rtol=1e-10, atol=1e-20)
 
 
 @given(awkward_tables())

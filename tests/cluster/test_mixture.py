@@ -158,6 +158,13 @@ def test_wines_in_their_own_units(coins):
     assert np.mean([rand_index(y, labels) for labels in found]) > 0.92
 
 
+def test_a_repeated_column_puts_no_noise_in_the_likelihood():
+    X, _ = make_blobs(300, [(0, 0), (3, 0)], random_state=0)
+    model = GaussianMixture(2, random_state=0, record=True).fit(X[:, [0, 1, 0]])
+    assert model.converged_
+    assert np.diff([step.log_likelihood for step in model.history_]).min() > -1e-8
+
+
 def test_one_column_too_small_to_have_a_variance():
     with pytest.raises(ValueError, match="underflows"):
         GaussianMixture().fit(IRIS * [1, 1, 1e-170, 1])
