@@ -10,7 +10,7 @@ from mlcore.validation import Array
 
 def fix_signs(V: Array) -> Array:
     """Turn each column so that its largest entry in magnitude is positive."""
-    return V * np.where(V[first_best(np.abs(V.T)), np.arange(V.shape[1])] < 0, -1, 1)
+    return np.where(V[first_best(np.abs(V.T)), np.arange(V.shape[1])] < 0, -V, V)
 
 
 def lanczos(operator: LinearOperator, k: int) -> tuple[Array, Array]:

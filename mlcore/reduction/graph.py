@@ -7,7 +7,7 @@ from scipy.sparse.csgraph import connected_components
 from mlcore.distances import nearest
 from mlcore.scaling import check_squares
 from mlcore.ties import first_best
-from mlcore.validation import Array, check_count
+from mlcore.validation import Array
 
 
 def neighbour_graph(X: Array, n_neighbors: int, queries: Array | None = None) -> csr_array:
@@ -23,7 +23,6 @@ def neighbour_graph(X: Array, n_neighbors: int, queries: Array | None = None) ->
 
 def connected_graph(X: Array, n_neighbors: int, bridge: bool) -> tuple[Array, Array, csr_array]:
     """The indices of the distinct rows, each row's place among them, and their graph, unbroken."""
-    check_count("n_neighbors", n_neighbors)
     first: dict[bytes, int] = {}  # copies of a row would use up one another's neighbours
     originals = [first.setdefault(row.tobytes(), i) for i, row in enumerate(X + 0.0)]  # −0 is 0
     kept, place = np.unique(originals, return_inverse=True)

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from mlcore.distances import nearest
 from mlcore.reduction.graph import connected_graph
 from mlcore.reduction.mds import Scaling
-from mlcore.validation import MAX_SAMPLES, Array
+from mlcore.validation import MAX_SAMPLES, Array, integer
 
 
 def geodesic_distances(graph: csr_array) -> Array:
@@ -21,14 +21,14 @@ def geodesic_distances(graph: csr_array) -> Array:
     links = graph.maximum(graph.T).tocsr().astype(float)  # links go both ways
     first, ends = links.indptr.astype(np.intp), links.indices.astype(np.intp)
     D = np.full(graph.shape, np.inf)
-    for start in range(len(D)):  # step 2
+    for start in np.argsort(-np.diff(first), kind="stable"):  # step 2
         dijkstra(first, ends, links.data, start, D)
     return D
 
 
 @njit(cache=True, nogil=True)
 def dijkstra(first: Array, ends: Array, steps: Array, start: int, D: Array) -> None:
-    """Fill row `start` of D by :eq:`red-geodesic`. The earlier rows are already full.
+    """Fill row `start` of D by :eq:`red-geodesic`. Each other row is full, or all ∞.
 
     Sample i has an end and a step for each link from first[i] up to first[i + 1].
     """
@@ -39,7 +39,7 @@ def dijkstra(first: Array, ends: Array, steps: Array, start: int, D: Array) -> N
         length, i = heappop(waiting)  # step 2b
         if length > best[i]:
             continue  # a shorter way to i was found while this route waited
-        if i < start:  # step 2c
+        if i != start and D[i, i] == 0:  # step 2c: row i is full
             for j in range(len(D)):
                 best[j] = min(best[j], length + D[i, j])
         else:  # step 2d
@@ -79,7 +79,7 @@ class Isomap(Scaling):
     array([-2.5, -1.5,  0.5,  3.5])
     """
 
-    n_neighbors: int = 5
+    n_neighbors: int = integer(5)
     n_components: int = 2
     bridge: bool = False
     max_samples: int = MAX_SAMPLES

@@ -67,7 +67,7 @@ class KernelPCA(Scaling):
         self._kernel = make_kernel(self.kernel, X, gamma, self.degree, self.coef0)
         self.gamma_ = self._kernel.gamma
         table = self._squared_distances(X)  # steps 1 and 2
-        check_squares(m * m * np.ptp(table), X, X[0])
+        check_squares(m**2 * np.ptp(table), X, X[0])
         self._scale(table)  # step 3: classical_scaling
         if self.n_components is None:
             count = max(1, np.sum(self.eigenvalues_ > 1e-12 * self.eigenvalues_[0]))

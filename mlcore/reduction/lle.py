@@ -12,7 +12,7 @@ from mlcore.distances import blocks
 from mlcore.reduction.base import Embedder
 from mlcore.reduction.eigen import lanczos
 from mlcore.reduction.graph import connected_graph, neighbour_graph
-from mlcore.validation import MAX_SAMPLES, Array, check_features, number
+from mlcore.validation import MAX_SAMPLES, Array, check_features, integer, number
 
 
 def reconstruction_weights(points: Array, neighbours: Array, reg: float) -> Array:
@@ -104,7 +104,7 @@ class LocallyLinearEmbedding(Embedder):
     1.0
     """
 
-    n_neighbors: int = 5
+    n_neighbors: int = integer(5)
     n_components: int = 2
     reg: float = number(1e-3, at_least=1e-12, below=np.inf)
     bridge: bool = False

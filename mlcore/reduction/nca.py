@@ -5,7 +5,8 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.optimize import OptimizeResult, minimize
+from scipy.linalg.blas import dgemm
+from scipy.optimize import minimize
 from sklearn.utils import Tags
 from tqdm import tqdm
 
@@ -20,6 +21,11 @@ SPREAD = 3.0
 """The rows' starting distance from their mean: near enough that several neighbours compete."""
 
 
+def matmul(A: Array, B: Array) -> Array:
+    """A @ B, on the threads that SciPy's L-BFGS uses. NumPy has others, and the two would fight."""
+    return dgemm(1, B.T, A.T).T
+
+
 def nca_objective(L: Array, X: Array, y: Array) -> tuple[float, Array]:
     """J and its gradient (d', d), by :eq:`red-nca-f` and :eq:`red-nca-matrix`.
 
@@ -27,28 +33,29 @@ def nca_objective(L: Array, X: Array, y: Array) -> tuple[float, Array]:
     """
     m = len(X)
     X = centre(X)[0]  # changes no distance, and keeps the products small
-    Z = X @ L.T
+    Z = matmul(L, X.T).T
     norms = squared_norms(Z)
     p = np.empty(m)
     AX = np.empty(X.shape)
     column_sums = np.zeros(m)
-    for rows in blocks(m, 8 * m):  # a few rows i at a time, to save memory
-        S = 2 * Z[rows] @ Z.T  # step 1: the scores −e_ij, but for a term ‖z_i‖²
+    for rows in blocks(m, 4 * m):  # a few rows i at a time, to save memory
+        S = matmul(2 * Z[rows], Z.T)  # step 1: the scores −e_ij, but for a term ‖z_i‖²
         S -= norms
         np.fill_diagonal(S[:, rows], -np.inf)  # no sample picks itself
         S -= S.max(axis=1, keepdims=True)  # changes no p_ij, and keeps one term at 1
         P = np.exp(S.clip(-100, 0, out=S), out=S)  # exp is slow where it underflows
-        P /= P.sum(axis=1, keepdims=True)
+        P *= 1 / P.sum(axis=1, keepdims=True)
         Y = y[rows, None] == y  # step 2
         p[rows] = np.vecdot(P, Y)
         A = np.multiply(P, p[rows, None] - Y, out=P)  # step 3
-        AX[rows] = A @ X
+        AX[rows] = matmul(A, X)
         column_sums += A.sum(axis=0)
-    mixed = X.T @ AX  # step 3, once every row of A is in: XᵀAX, and then ∇J
-    return float(p.mean()), 2 / m * L @ ((X.T * column_sums) @ X - mixed - mixed.T)
+    mixed = matmul(X.T, AX)  # step 3, once every row of A is in: XᵀAX, and then ∇J
+    outer_products = matmul(X.T * column_sums, X) - mixed - mixed.T
+    return float(p.mean()), 2 / m * matmul(L, outer_products)
 
 
-def climb(L: Array, X: Array, y: Array, options: dict, callback: Any) -> OptimizeResult:
+def maximise(L: Array, X: Array, y: Array, options: dict, callback: Any) -> Any:
     """Maximise :eq:`red-nca-f` from the start L. SciPy minimises, and takes L flat."""
 
     def loss(flat: Array) -> tuple[float, Array]:
@@ -66,7 +73,7 @@ def _starting_map(X: Array, y: Array, n_components: int) -> Array:
     if n_components < len(L):
         means = np.array([X[y == c].mean(axis=0) for c in range(y.max() + 1)])[y]
         L = principal_axes(means + 0.1 * (X - means), np.zeros(len(L)), n_components)[1].T
-    return L * SPREAD / (np.linalg.norm(X @ L.T) / np.sqrt(len(X)) or 1)
+    return L * SPREAD / (np.sqrt(squared_norms(matmul(X, L.T)).mean()) or 1)
 
 
 @dataclass(eq=False, repr=False)
@@ -119,19 +126,20 @@ class NCA(Reducer):
     verbose: bool = False
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
-        """Climb the objective from a start that treats all standardised columns alike."""
+        """Maximise the objective from a start that treats all standardised columns alike."""
         X = self._check_rows(X)
         d = X.shape[1]
         classes, codes, _ = check_labels(y, len(X))
         if len(classes) < 2:
             raise ValueError("NCA needs 2 or more classes, but y has 1 class. Add rows of another.")
+        codes = codes.astype(np.min_scalar_type(len(classes)))  # narrow numbers compare faster
         count = self._set_dimension(d if self.n_components is None else self.n_components, d, X)
         offsets, self.mean_ = centre(X)
         unit = column_spreads(offsets)
         standard = offsets / unit
         start = _starting_map(standard, codes, count)
 
-        def note(flat: Array, steps: int = 1) -> None:
+        def report(flat: Array, steps: int = 1) -> None:
             bar.update(steps)
             if self.record:
                 L = flat.reshape(count, d)
@@ -141,13 +149,13 @@ class NCA(Reducer):
         self.history_: list[dict[str, Any]] = []
         options = {"maxiter": self.max_iter, "ftol": self.tol, "gtol": 1e-9}
         with tqdm(total=self.max_iter, disable=not self.verbose, desc="NCA") as bar:
-            note(start, steps=0)
-            top = climb(start, standard, codes, options, note)
-        if top.status == 1:
+            report(start, steps=0)
+            found = maximise(start, standard, codes, options, report)
+        if found.status == 1:
             warn_unconverged(self)
-        self.components_ = top.x.reshape(count, d) / unit
-        self.objective_ = -float(top.fun)
-        self.n_iter_ = max(top.nit, 1)
+        self.components_ = found.x.reshape(count, d) / unit
+        self.objective_ = -float(found.fun)
+        self.n_iter_ = max(found.nit, 1)
         return self
 
     def transform(self, X: Any) -> Array:
