@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from mlcore.neural.convolution import Convolution, Flatten, MaxPool
 from mlcore.neural.estimator import NetworkClassifier
-from mlcore.neural.layers import ReLU, dense_layers
+from mlcore.neural.layers import ReLU
 from mlcore.neural.optimisers import Adam
 from mlcore.validation import Array, check_widths, integer, number
 
@@ -58,11 +58,12 @@ class ConvNetClassifier(NetworkClassifier):
     kernel_size: int = integer(3)
     pool_size: int = integer(2)
     hidden_layer_sizes: Any = (64,)
-    batch_size: Any = 32
+    batch_size: Any = integer(32, also=["auto", None])
     learning_rate_init: float = number(3e-3, above=0)
     max_iter: int = integer(1000)
     tol: float | None = number(1e-3, at_least=0, also=[None])
     standardize = True
+    activation = "relu"
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Train by back-propagation from a random start."""
@@ -91,6 +92,5 @@ class ConvNetClassifier(NetworkClassifier):
             convolution = Convolution(image.shape[3], n_filters, self.kernel_size, rng)
             layers += [convolution, pool, ReLU()]  # the two maxima commute, and this is cheaper
             image = pool.forward(convolution.forward(image))
-        hidden = check_widths("hidden_layer_sizes", self.hidden_layer_sizes)
-        layers += [Flatten(), *dense_layers([image.size, *hidden, n_outputs], "relu", rng)]
+        layers += [Flatten(), *self._dense_layers(image.size, n_outputs, rng)]
         return layers, Adam(self.learning_rate_init)

@@ -10,56 +10,68 @@ from sklearn.utils import check_random_state
 
 from mlcore.base import Classifier, Estimator
 from mlcore.evaluation import validation_split
+from mlcore.neural.layers import Layer, dense_layers
 from mlcore.neural.network import Loss, Network, cross_entropy
 from mlcore.neural.scaling import fit_scaling
-from mlcore.neural.training import Trainer
+from mlcore.neural.training import Settings, Training
 from mlcore.reporting import warn_unconverged
 from mlcore.softmax import softmax
-from mlcore.validation import Array, check_choice, check_features, number
+from mlcore.validation import Array, check_choice, check_features, check_widths, checked, number
 
 NOISE = 1.5
 """The mean error of n held-out rows is uncertain by about NOISE / √n of the error of guessing."""
 
 
+def _check_flag(name: str, value: Any) -> None:
+    if not isinstance(value, bool | np.bool_):
+        check_choice(f"{name}, if not True or False,", value, ["auto"])
+
+
 @dataclass(eq=False, repr=False, kw_only=True)
-class NetworkEstimator(Trainer, Estimator):
+class NetworkEstimator(Settings, Estimator):
     """Scale the inputs, build the layers, train.
 
-    A subclass supplies `standardize`; `_shape()`, the shape of one input; and
-    ``_build(X, n_outputs, rng)``, which returns the layers and their optimiser.
+    A subclass supplies `standardize`, `hidden_layer_sizes` and `activation`; `_shape()`, the shape
+    of one input; and ``_build(X, n_outputs, rng)``, which returns the layers and their optimiser.
     """
 
-    alpha: float = 1e-4
-    early_stopping: bool | str = "auto"
+    alpha: float = number(1e-4, at_least=0, below=np.inf)
+    early_stopping: bool | str = checked("auto", _check_flag)
     validation_fraction: float = number(0.1, above=0, below=1)
 
     def _train(self, X: Array, T: Array, loss: Loss, guessing: float, strata: Any = None) -> None:
         """Set `network_` and its curves. `guessing` is the loss of the best constant output."""
-        if not isinstance(self.early_stopping, bool | np.bool_):
-            check_choice("early_stopping, if not True or False,", self.early_stopping, ["auto"])
         goal = guessing * (1 - NOISE / np.sqrt(self.validation_fraction * len(X)))
         useful = self.tol is not None and goal > 0
         holds_out = useful if self.early_stopping == "auto" else self.early_stopping
         rng = check_random_state(self.random_state)
-        if holds_out:
-            kept, held = validation_split(len(X), self.validation_fraction, strata, rng)
         self._scaling = fit_scaling(X.reshape(-1, self._shape()[-1]), self.standardize)
         X = self._scaling(X.reshape(-1, *self._shape()))
+        if holds_out:
+            split = validation_split(len(X), self.validation_fraction, strata, rng)
+            kept, held = ((X[rows], T[rows]) for rows in split)
         layers, optimiser = self._build(X, T.shape[1], rng)
-        self._begin(Network(layers, loss, self.alpha), X, T, optimiser, rng)
+        self.network_ = Network(layers, loss, self.alpha)
+        training = Training(self.network_, X, T, optimiser, self, rng)
         if not holds_out:
-            converged = self._run(X, T)
+            converged = training.run(X, T)
         elif self.early_stopping != "auto":
-            converged = self._run(X[kept], T[kept], (X[held], T[held]))
+            converged = training.run(*kept, held=held)
         else:
-            self._run(X[kept], T[kept], goal=goal)
-            converged = self._run(X[kept], T[kept], (X[held], T[held]))
-            self._run(X, T, goal=self.network_.error(X[kept], T[kept]))
-        del self._rule, self._rng
-        self.n_iter_ = len(self.loss_curve_)
-        self.loss_ = self.loss_curve_[-1]
+            training.run(*kept, goal=goal)
+            converged = training.run(*kept, held=held)
+            training.run(X, T, goal=training.error)
         if self.tol is not None and not converged:
             warn_unconverged(self, "The error was still falling. Raise max_iter or tol.")
+        self.loss_curve_ = training.loss_curve
+        self.validation_curve_ = training.validation_curve
+        self.history_ = training.history
+        self.n_iter_ = len(self.loss_curve_)
+        self.loss_ = self.loss_curve_[-1]
+
+    def _dense_layers(self, n_in: int, n_out: int, rng: Any) -> list[Layer]:
+        hidden = check_widths("hidden_layer_sizes", self.hidden_layer_sizes)
+        return dense_layers([n_in, *hidden, n_out], self.activation, rng)
 
     def _inputs(self, X: Any) -> Array:
         X = check_features(self, X, reset=False)

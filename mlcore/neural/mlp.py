@@ -8,21 +8,11 @@ from numpy.typing import ArrayLike
 from sklearn.base import RegressorMixin
 
 from mlcore.neural.estimator import NetworkClassifier, NetworkEstimator
-from mlcore.neural.layers import dense_layers
 from mlcore.neural.network import squared_error
 from mlcore.neural.optimisers import SGD, Adam, Optimiser
 from mlcore.neural.scaling import SPAN, fit_scaling
 from mlcore.neural.training import pretrain
-from mlcore.validation import (
-    Array,
-    check_features,
-    check_number,
-    check_target,
-    check_widths,
-    choice,
-    integer,
-    number,
-)
+from mlcore.validation import Array, check_features, check_target, choice, integer, number
 
 
 @dataclass(eq=False, repr=False)
@@ -33,7 +23,7 @@ class MLP(NetworkEstimator):
     activation: str = "relu"
     _: KW_ONLY
     solver: str = choice("adam", ("adam", "sgd"))
-    learning_rate_init: Any = "auto"
+    learning_rate_init: Any = number("auto", above=0)
     momentum: float = number(0.9, at_least=0, below=1)
     pretrain_iter: int = integer(0, at_least=0)
     standardize: bool = True
@@ -42,8 +32,7 @@ class MLP(NetworkEstimator):
         return (self.n_features_in_,)
 
     def _build(self, X: Array, n_outputs: int, rng: Any) -> tuple[list[Any], Optimiser]:
-        hidden = check_widths("hidden_layer_sizes", self.hidden_layer_sizes)
-        layers = dense_layers([X.shape[1], *hidden, n_outputs], self.activation, rng)
+        layers = self._dense_layers(X.shape[1], n_outputs, rng)
         if self.pretrain_iter:
             how = {"batch_size": self.batch_size, "shuffle": self.shuffle, "verbose": self.verbose}
             how["max_iter"] = self.pretrain_iter
@@ -55,7 +44,6 @@ class MLP(NetworkEstimator):
         most = 0.03 if np.abs(X).max() <= SPAN else 0.003
         auto = min(most, *bounds) if self.solver == "adam" else 0.003
         rate = auto if self.learning_rate_init == "auto" else self.learning_rate_init
-        check_number("learning_rate_init", rate, above=0)
         return Adam(rate) if self.solver == "adam" else SGD(rate, self.momentum)
 
     def _publish_weights(self, outputs: Array, shift: float = 0.0) -> None:

@@ -12,7 +12,7 @@ from mlcore.base import MarginClassifier
 from mlcore.neural.scaling import fit_scaling
 from mlcore.reporting import progress, warn_unconverged
 from mlcore.ties import TIE
-from mlcore.validation import Array, check_count, check_features
+from mlcore.validation import Array, check_features, integer
 
 
 @njit(cache=True)
@@ -31,6 +31,34 @@ def perceptron_epoch(w: Array, X: Array, y: Array, order: Array) -> Array:
                 w[i] += y[k] * X[k, i]
             mistakes.append(k)
     return np.array(mistakes)
+
+
+class Pocket:
+    """One neuron under the pocket algorithm: follow the rule, but keep the best weights met.
+
+    `best` made the `fewest` errors, and `stalled` counts the epochs since. `moves` adds up to `w`
+    if the corrections are recorded.
+    """
+
+    def __init__(self, y: Array, n_weights: int) -> None:
+        self.y = y
+        self.w = np.zeros(n_weights)
+        self.fewest = len(y) + 1
+        self.stalled = 0
+        self.moves = [self.w.copy()]
+
+    def run_epoch(self, X: Array, order: Array, record: bool) -> int:
+        """Show each row once, judge the weights that result, and count the corrections."""
+        wrong = perceptron_epoch(self.w, X, self.y, order)
+        if record:
+            self.moves.extend(self.y[wrong, None] * X[wrong])
+        errors = int(np.count_nonzero(self.y * (X @ self.w) <= TIE))
+        self.stalled += 1
+        if errors < self.fewest:
+            self.best = self.w.copy()
+            self.fewest = errors
+            self.stalled = 0
+        return len(wrong)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -78,8 +106,8 @@ class Perceptron(MarginClassifier):
     array([0, 0, 0, 1])
     """
 
-    max_iter: int = 1000
-    n_iter_no_change: Any = "auto"
+    max_iter: int = integer(1000)
+    n_iter_no_change: Any = integer("auto")
     shuffle: bool = True
     standardize: bool = True
     random_state: Any = 0
@@ -93,39 +121,33 @@ class Perceptron(MarginClassifier):
         self._scaling = fit_scaling(X, self.standardize)
         X = np.ascontiguousarray(np.column_stack([self._scaling(X), np.ones(len(X))]))
         positives = [1] if len(self.classes_) == 2 else range(len(self.classes_))
-        self._weights, errors = self._train(X, np.where(np.c_[positives] == codes, 1.0, -1.0))
+        neurons = [Pocket(np.where(codes == k, 1.0, -1.0), X.shape[1]) for k in positives]
+        self._train(X, neurons)
+        self.history_ = [np.cumsum(each.moves, axis=0) for each in neurons] if self.record else []
+        self._weights = np.transpose([each.best for each in neurons])
         W, self.intercept_ = self._scaling.absorb(self._weights[:-1], self._weights[-1])
         self.coef_ = W.T
-        if errors.any():
+        if any(each.fewest for each in neurons):
             remedy = "If a hyperplane separates the classes, raise max_iter and n_iter_no_change."
             warn_unconverged(self, f"{remedy} If not, use LogisticRegression or MLPClassifier.")
         return self
 
-    def _train(self, X: Array, Y: Array) -> tuple[Array, Array]:
-        """For each row of labels ±1 in Y, the weights of its best epoch, and their errors."""
+    def _train(self, X: Array, neurons: list[Pocket]) -> None:
+        """Run the neurons side by side, so that they share each epoch's shuffle."""
         rng = np.random.default_rng(check_random_state(self.random_state).randint(2**30))
-        W, best = np.zeros((2, len(Y), X.shape[1]))
-        fewest = np.full(len(Y), len(X) + 1)
-        last_epoch = np.full(len(Y), check_count("max_iter", self.max_iter))
-        moves: list[list[Array]] = [[] for _ in Y]
         self.n_updates_ = 0
         for epoch in progress(range(1, self.max_iter + 1), self.verbose, "Perceptron", "epoch"):
+            self.n_iter_ = epoch
             order = rng.permutation(len(X)) if self.shuffle else np.arange(len(X))
-            for j in np.flatnonzero(last_epoch >= epoch):
-                wrong = perceptron_epoch(W[j], X, Y[j], order)
-                self.n_updates_ += len(wrong)
-                moves[j] += [Y[j, wrong, None] * X[wrong]] if self.record else []
-                errors = int(np.count_nonzero(Y[j] * (X @ W[j]) <= TIE))
-                if errors < fewest[j]:
-                    best[j], fewest[j] = W[j], errors
-                    auto = {"auto": max(3, 100 // max(errors, 1))}
-                    patience = check_count("n_iter_no_change", self.n_iter_no_change, auto)
-                    last_epoch[j] = epoch + patience if errors else epoch
-            if epoch >= last_epoch.max():
+            for neuron in neurons:
+                self.n_updates_ += neuron.run_epoch(X, order, self.record)
+            neurons = [each for each in neurons if each.fewest and self._waits_for(each)]
+            if not neurons:
                 break
-        self.n_iter_ = epoch
-        self.history_ = [np.vstack([np.zeros_like(X[0]), *m]).cumsum(0) for m in moves if m]
-        return best.T, fewest
+
+    def _waits_for(self, neuron: Pocket) -> bool:
+        auto = max(3, 100 // neuron.fewest)
+        return neuron.stalled < (auto if self.n_iter_no_change == "auto" else self.n_iter_no_change)
 
     def decision_function(self, X: Any) -> Array:
         """wᵀx + b: of shape (m,) and positive for ``classes_[1]``, or (m, N)."""

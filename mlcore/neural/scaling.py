@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mlcore.distances import squared_norms
 from mlcore.scaling import column_ranges, sorted_sample
 from mlcore.validation import Array
 
@@ -41,9 +42,12 @@ def fit_scaling(X: Array, standardize: bool = True, *, inputs: bool = True) -> S
     if inputs:
         few = sorted_sample(X, 256)
         low, median, high = few[[len(few) // 10, len(few) // 2, -1 - len(few) // 10]]
-        wild = np.abs(X - median) > np.where(high > low, WILD * (high - low), np.inf)
-        X = np.where(wild, median, X)
+        reach = np.where(high > low, WILD * (high - low), np.inf)
+        X = np.where((median - reach > X) | (median + reach < X), median, X)
     low, span = column_ranges(X)
-    unit = (X - low) / span  # within [0, 1], so that squares neither overflow nor cancel
-    spread = np.maximum(unit.std(axis=0), 1 / SPAN if inputs else 1 / len(X))
-    return Scaling(low, 1 / (span * spread), unit.mean(axis=0) / spread)
+    unit = X - low
+    unit /= span  # within [0, 1], so that squares neither overflow nor cancel
+    mean = np.ones(len(X)) @ unit / len(X)
+    variance = squared_norms(unit.T) / len(X) - mean**2
+    spread = np.maximum(np.sqrt(variance), 1 / SPAN if inputs else 1 / len(X))
+    return Scaling(low, 1 / (span * spread), mean / spread)

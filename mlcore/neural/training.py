@@ -1,8 +1,8 @@
 """Training by epochs of mini-batches: of a whole network, or of one layer at a time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from sklearn.utils import check_random_state
@@ -12,23 +12,10 @@ from mlcore.neural.layers import Dense, Layer
 from mlcore.neural.network import Network
 from mlcore.neural.optimisers import Adam, Optimiser
 from mlcore.reporting import progress
-from mlcore.validation import Array, check_count, check_fields, integer, number
+from mlcore.validation import Array, check_fields, integer, number
 
 RUNAWAY, WORSE = 100, 2
 """Training has diverged if the error reaches RUNAWAY times its start, or ends at WORSE times."""
-
-
-class Training(NamedTuple):
-    """What a run of `train` went through."""
-
-    loss_curve: list[float]
-    """Each epoch's mean batch error, with weight decay."""
-    validation_curve: list[float]
-    """The error on the validation rows after each epoch, if there are any."""
-    history: list[Array]
-    """The weights at the start and after each epoch, if they were recorded."""
-    converged: bool
-    """Whether the error stopped improving before the epochs ran out."""
 
 
 def run_epoch(net: Network, X: Array, T: Array, rule: Optimiser, size: int) -> float:
@@ -49,64 +36,91 @@ def refuse_divergence(error: float, limit: float, rate: float) -> None:
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class Trainer:
-    """The loop that repeats :eq:`nn-descent`, with its settings. Every network estimator is one.
+class Settings:
+    """The arguments that `train` and every network estimator take, as `MLPClassifier` explains."""
 
-    `MLPClassifier` explains the settings.
-    """
-
-    batch_size: Any = "auto"
+    batch_size: Any = integer("auto", also=[None])
     max_iter: int = integer(2000)
     tol: float | None = number(1e-4, at_least=0, also=[None])
-    n_iter_no_change: Any = "auto"
+    n_iter_no_change: Any = integer("auto")
     shuffle: bool = True
     random_state: Any = None
     record: bool = False
     verbose: bool = False
 
-    def _begin(self, net: Network, X: Array, T: Array, rule: Optimiser, rng: Any) -> None:
-        """Take up a network, with no epochs behind it."""
-        self.network_ = net
-        self._rule = rule
-        self._rng = rng
-        self._start = max(net.error(X, T), 1)  # the floor lets a network that is good wobble
-        self._limit = RUNAWAY * (self._start + net.alpha * net.weights.dot(net.weights))
-        self.loss_curve_: list[float] = []
-        self.validation_curve_: list[float] = []
-        self.history_ = [net.weights.copy()] if self.record else []
 
-    @np.errstate(over="ignore", invalid="ignore")  # refused below, as divergence
-    def _run(self, X: Array, T: Array, held: Any = None, goal: float = -np.inf) -> bool:
-        """Train for up to the epochs that are left, and say whether they sufficed."""
-        net = self.network_
-        m = len(X)
-        done = len(self.loss_curve_)
-        size = check_count("batch_size", self.batch_size, {"auto": 200, None: m})
-        auto = {"auto": max(5, 100 * min(size, m) // m, done if held else 0)}
-        patience = check_count("n_iter_no_change", self.n_iter_no_change, auto)
-        best, best_weights = np.inf, net.weights.copy()
-        stalled = 0
-        for _ in progress(range(done, self.max_iter), self.verbose, "BP", "epoch"):
-            if self.shuffle and size < m:  # step 1
-                order = self._rng.permutation(m)
+class Training:
+    """The loop that repeats :eq:`nn-descent` on one network, and what it has been through.
+
+    Attributes
+    ----------
+    loss_curve : list of float
+        Each epoch's mean batch error, with weight decay.
+    validation_curve : list of float
+        The error on the held-out rows, after each epoch that had any.
+    history : list of ndarray
+        The weights at the start and after each epoch, if they were recorded.
+    converged : bool
+        Whether the last run stopped improving, or met its goal, before the epochs ran out.
+    error : float
+        The error on the last run's training rows, with the weights that it left.
+    """
+
+    def __init__(
+        self, net: Network, X: Array, T: Array, rule: Optimiser, settings: Settings, rng: Any
+    ) -> None:
+        self.net = net
+        self.rule = rule
+        self.settings = settings
+        self.rng = rng
+        self.size = {"auto": 200, None: len(X)}.get(settings.batch_size, settings.batch_size)
+        self.start = max(net.error(X, T), 1)  # the floor lets a network that is good wobble
+        self.limit = RUNAWAY * (self.start + net.alpha * net.weights.dot(net.weights))
+        self.loss_curve: list[float] = []
+        self.validation_curve: list[float] = []
+        self.history = [net.weights.copy()] if settings.record else []
+
+    def epochs(self, X: Array, T: Array) -> Iterator[float]:
+        """Run the epochs that are left, and yield each one's error."""
+        left = range(len(self.loss_curve), self.settings.max_iter)
+        for _ in progress(left, self.settings.verbose, "BP", "epoch"):
+            if self.settings.shuffle and self.size < len(X):  # step 1
+                order = self.rng.permutation(len(X))
                 X, T = X.take(order, axis=0), T.take(order, axis=0)
-            error = run_epoch(net, X, T, self._rule, size)  # step 2
-            refuse_divergence(error, self._limit, self._rule.rate)
-            self.loss_curve_.append(error)
-            self.history_ += [net.weights.copy()] if self.record else []
+            error = run_epoch(self.net, X, T, self.rule, self.size)  # step 2
+            refuse_divergence(error, self.limit, self.rule.rate)
+            self.loss_curve.append(error)
+            if self.settings.record:
+                self.history.append(self.net.weights.copy())
+            yield error
+
+    @np.errstate(over="ignore", invalid="ignore")  # refused as divergence
+    def run(self, X: Array, T: Array, held: Any = None, goal: float = -np.inf) -> bool:
+        """Train on, and say whether the epochs that were left sufficed."""
+        patience = self._patience(len(X), held)
+        best, best_weights = np.inf, self.net.weights.copy()
+        stalled = 0
+        for error in self.epochs(X, T):  # steps 1 and 2
             if held:  # step 3
-                error = net.error(*held)
-                self.validation_curve_.append(error)
-            better = self.tol is None or error <= best - self.tol  # step 4
-            stalled = 0 if better else stalled + 1
+                error = self.net.error(*held)
+                self.validation_curve.append(error)
+            better = self.settings.tol is None or error <= best - self.settings.tol
+            stalled = 0 if better else stalled + 1  # step 4
             if error < best:
-                best, best_weights = error, net.weights.copy()
+                best, best_weights = error, self.net.weights.copy()
             if stalled > patience or best <= goal:  # step 5
                 break
         if held:  # step 6
-            net.weights[:] = best_weights
-        refuse_divergence(net.error(X, T), WORSE * self._start, self._rule.rate)
-        return bool(stalled > patience or best <= goal)
+            self.net.weights[:] = best_weights
+        self.error = self.net.error(X, T)
+        refuse_divergence(self.error, WORSE * self.start, self.rule.rate)
+        self.converged = bool(stalled > patience or best <= goal)
+        return self.converged
+
+    def _patience(self, m: int, held: Any) -> int:
+        """By default 5 epochs or 100 steps; for held-out rows, at least the epochs so far."""
+        auto = max(5, 100 * min(self.size, m) // m, len(self.loss_curve) if held else 0)
+        return auto if self.settings.n_iter_no_change == "auto" else self.settings.n_iter_no_change
 
 
 def train(network: Network, X: Array, T: Array, optimiser: Optimiser, **settings: Any) -> Training:
@@ -137,11 +151,11 @@ def train(network: Network, X: Array, T: Array, optimiser: Optimiser, **settings
     """
     held = settings.pop("validation", None)
     usual: Any = {"max_iter": 200, "batch_size": None, "tol": None, "n_iter_no_change": 10}
-    trainer = Trainer(**usual | settings)
-    check_fields(trainer)
-    trainer._begin(network, X, T, optimiser, check_random_state(trainer.random_state))
-    converged = trainer._run(X, T, held)
-    return Training(trainer.loss_curve_, trainer.validation_curve_, trainer.history_, converged)
+    chosen = Settings(**usual | settings)
+    check_fields(chosen)
+    training = Training(network, X, T, optimiser, chosen, check_random_state(chosen.random_state))
+    training.run(X, T, held)
+    return training
 
 
 def pretrain(
