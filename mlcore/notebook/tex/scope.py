@@ -65,7 +65,7 @@ def keyed(values: Mapping[str, Any]) -> dict[str, Any]:
 @lru_cache(4096)
 def parameters(function: Callable[..., Any]) -> tuple[list[str], list[str]]:
     """The names of a function's required parameters: positional, and keyword-only."""
-    if not inspect.isfunction(function):
+    if not (inspect.isfunction(function) and inspect.isfunction(inspect.unwrap(function))):
         return ["x"], []
     found = [p for p in inspect.signature(function).parameters.values() if p.default is p.empty]
     keywords = [p.name for p in found if p.kind is p.KEYWORD_ONLY]
