@@ -20,7 +20,8 @@ test: $(READY)  # unit tests with their coverage, then every notebook against it
 	$(PYTEST) lectures
 
 # The same on the oldest versions that pyproject.toml allows, or on the newest; needs uv.
-# A notebook must run and pass its checks there, but may print other digits.
+# A notebook must run and pass its checks there, but may print other digits. The benchmarks are
+# left out, since an older scikit-learn lacks some of the twins.
 floors: RESOLUTION := lowest-direct
 newest: RESOLUTION := highest
 floors newest: export NUMBA_CACHE_DIR = $(CURDIR)/_build/$@/numba
@@ -29,7 +30,7 @@ floors newest:
 	uv pip compile pyproject.toml --extra notebook --extra marking --resolution $(RESOLUTION) \
 		--python _build/$@ --quiet --output-file _build/$@/versions.txt
 	uv pip install --python _build/$@ -r _build/$@/versions.txt --group dev -e .
-	_build/$@/bin/pytest $(WORKERS) tests mlcore
+	_build/$@/bin/pytest $(WORKERS) tests mlcore --ignore tests/benchmarks
 	_build/$@/bin/pytest $(WORKERS) -o addopts= --nbval-lax --nbval-current-env lectures
 
 lint: $(READY)
