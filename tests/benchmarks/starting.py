@@ -23,7 +23,7 @@ if hasattr(model, "predict"):
 def seconds_to_start(model, data):
     """A whole run on a small table, imports included: in a fresh install, and then again.
 
-    The second is None if nothing was compiled.
+    The second is the best of three, or None if nothing was compiled.
     """
     given = pickle.dumps((clone(model), data.X[:150], data.y[:150]))
     with TemporaryDirectory() as cache:
@@ -33,4 +33,5 @@ def seconds_to_start(model, data):
             subprocess.run([sys.executable, "-c", PROGRAM], input=given, env=env, check=True)
             return time.perf_counter() - start
 
-        return run(), run() if any(Path(cache).rglob("*.nbi")) else None
+        first = run()
+        return first, min(run() for _ in range(3)) if any(Path(cache).rglob("*.nbi")) else None
