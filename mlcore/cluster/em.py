@@ -1,7 +1,7 @@
 """Expectation–maximisation (EM) for a mixture of Gaussians."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
@@ -134,5 +134,6 @@ def floored(weights: Array, means: Array, covariances: Array, floor: Array) -> M
         variances, axes = np.linalg.eigh(scaled)
         axes *= np.sqrt(np.maximum(variances, 1))[:, None, :]
         # Multiplying out before factorising would lose the narrowest directions to rounding.
-        factors = np.ascontiguousarray(unit * np.linalg.qr(axes.mT, mode="r").mT)
+        upper: Any = np.linalg.qr(axes.mT, mode="r")
+        factors = np.ascontiguousarray(unit * upper.mT)
     return Mixture(weights, means, factors)
