@@ -65,7 +65,8 @@ def nearest(
         other[other.all(axis=1), -1] = False  # earlier copies of the row have crowded it out
         return distances[other].reshape(-1, k), indices[other].reshape(-1, k)
     X, queries = np.asarray(X, float), np.asarray(queries, float)
-    tree_pays = p >= 1 and len(queries) > 32 and m >= max(256, (4 if p == 2 else 2) ** d)
+    enough = 500 if p in (1, 2, np.inf) else 100  # other powers make a scan slow
+    tree_pays = p >= 1 and min(m, len(queries)) >= enough and m >= (4 if p == 2 else 2) ** d
     # Only the scan copes with gaps whose powers vanish.
     search = nearest_by_tree if tree_pays and np.abs(X - X[0]).max() > 1e-20 else nearest_by_scan
     distances, indices = search(X, queries, k, p)

@@ -96,7 +96,7 @@ def test_the_tree_finds_what_the_scan_finds(kind, p):
 @pytest.mark.parametrize("unit", [2.0**-530, 2.0**-565, 2.0**-1000])
 @pytest.mark.parametrize("d", [2, 20])
 def test_distances_whose_squares_vanish_are_right(d, unit):
-    X = cloud("plain", 400, d)
+    X = cloud("plain", 500, d)
     tiny = np.insert(X * unit, 0, 1, axis=1)
     assert_allclose(pairwise(tiny) / unit, distance.cdist(X, X), rtol=1e-10)
     assert_array_equal(nearest(tiny, k=3)[1], by_sorting(X, None, 3)[1])
@@ -128,7 +128,7 @@ def test_all_the_other_rows_can_be_asked_for():
 @pytest.mark.parametrize("p", [0.5, 1, 3, np.inf])
 @pytest.mark.parametrize("d", [2, 12])
 def test_other_orders(p, d):
-    X = cloud("plain", 200, d)
+    X = cloud("plain", 500, d)
     assert_array_equal(nearest(X, k=4, p=p)[1], by_sorting(X, None, 4, p)[1])
     assert minkowski(X[0], X[1], p) == pytest.approx(distance.minkowski(X[0], X[1], p))
 
@@ -191,7 +191,7 @@ def test_vdm_and_minkov_dm_against_counts_of_the_watermelons():
         (lambda: nearest_prototype(np.eye(2) * 1e170, np.eye(2)), "overflow"),
         (lambda: nearest(np.eye(3), k=3), "3 neighbours among 2 rows"),
         (lambda: nearest(cloud("plain", 99, 2) * 1e9, k=2, p=90), "overflow"),
-        (lambda: nearest(cloud("plain", 400, 2), cloud("plain", 50, 2) * 1e200), "overflow"),
+        (lambda: nearest(cloud("plain", 600, 2), cloud("plain", 500, 2) * 1e200), "overflow"),
     ],
 )
 def test_refusals(call, message):
