@@ -1,6 +1,7 @@
 """AdaBoost, and SAMME for more than two classes."""
 
 import warnings
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass
 from itertools import accumulate
@@ -12,7 +13,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import has_fit_parameter
 
 from mlcore.encoding import read_whole
-from mlcore.ensemble.members import Ensemble, check_learner, fit_member, opinion
+from mlcore.ensemble.members import Ensemble, check_learner, fit_member, output
 from mlcore.reporting import progress
 from mlcore.softmax import softmax
 from mlcore.ties import TIE
@@ -154,19 +155,15 @@ class AdaBoostClassifier(Ensemble):
         """After each round, the (N, m) sums of α over the learners that name each class."""
         X = self._table(X, reset=False)
         each_class = np.arange(len(self.classes_))[:, None]
-        opinions = (opinion(member, X, self.classes_, soft=False) for member in self.estimators_)
-        named = map(
-            self._winners, Presorted.opinions(self.estimators_, X) if self._trees else opinions
-        )
-        return accumulate(
-            alpha * (h == each_class)
-            for alpha, h in zip(self.estimator_weights_, named, strict=True)
-        )
+        if self._trees:
+            outputs = Presorted.outputs(self.estimators_, X)
+        else:
+            outputs = (output(member, X, self.classes_, soft=False) for member in self.estimators_)
+        pairs = zip(self.estimator_weights_, outputs, strict=True)
+        return accumulate(alpha * (self._winners(h) == each_class) for alpha, h in pairs)
 
     def _votes(self, X: Any) -> Array:
-        for votes in self._staged_votes(X):  # noqa: B007
-            pass
-        return votes.T
+        return deque(self._staged_votes(X), maxlen=1).pop().T
 
     def decision_function(self, X: Any) -> Array:
         """H of :eq:`ens-additive`, (m,), for `classes_[1]`; with more classes, (m, N) sums of α.

@@ -11,7 +11,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils.parallel import Parallel, delayed
 
 from mlcore.encoding import read_whole
-from mlcore.ensemble.members import Ensemble, check_learner, opinion
+from mlcore.ensemble.members import Ensemble, check_learner, output
 from mlcore.ensemble.perturbing import draw_columns, fit_perturbed, subspace
 from mlcore.indexing import batches
 from mlcore.reporting import progress
@@ -33,14 +33,14 @@ def bag(train: Callable, seeds: list, m: int, size: int, bootstrap: bool) -> lis
     return members
 
 
-def out_of_bag(opinions: Iterable, bags: Iterable, m: int) -> tuple[Array, Array]:
-    """The rows that some bag lacks, and those members' mean opinion, :eq:`ens-oob`.
+def out_of_bag(outputs: Iterable, bags: Iterable, m: int) -> tuple[Array, Array]:
+    """The rows that some bag lacks, and those members' mean output, :eq:`ens-oob`.
 
-    For each member: its (m, N) opinion of the training rows, and the rows in its bag.
+    For each member: its (m, N) output on the training rows, and the rows in its bag.
     """
     total: Any = 0
     voters = np.zeros(m)
-    for proba, seen in zip(opinions, bags, strict=True):
+    for proba, seen in zip(outputs, bags, strict=True):
         unseen = np.bincount(seen, minlength=m) == 0
         total = total + proba * unseen[:, None]
         voters += unseen
@@ -48,8 +48,16 @@ def out_of_bag(opinions: Iterable, bags: Iterable, m: int) -> tuple[Array, Array
     return rows, total[rows] / voters[rows, None]
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class Bagged(Ensemble):
     """What bagging and the random forest share: everything but the choice of the learner."""
+
+    max_samples: float = 1.0
+    bootstrap: bool = True
+    oob_score: bool = False
+    n_jobs: int | None = None
+    random_state: Any = None
+    verbose: bool = False
 
     def _perturbations(self, d: int) -> tuple[int, float]:
         """How many columns a member gets, and the chance of a flipped label."""
@@ -88,7 +96,7 @@ class Bagged(Ensemble):
 
     def _score_out_of_bag(self, X: Any, codes: Array) -> None:
         bags = (draw_bag(seed, *self._bags) for seed in self._seeds)
-        rows, proba = out_of_bag(self._opinions(X), bags, len(codes))
+        rows, proba = out_of_bag(self._outputs(X), bags, len(codes))
         if not len(rows):
             raise ValueError(
                 "oob_score needs rows that some member did not see, and there are none. Set "
@@ -99,21 +107,21 @@ class Bagged(Ensemble):
         self.oob_decision_function_ = np.zeros((len(codes), len(self.classes_)))
         self.oob_decision_function_[rows] = self._settle(proba)
 
-    def _opinions(self, X: Any) -> Iterator[Array]:
+    def _outputs(self, X: Any) -> Iterator[Array]:
         if self._trees:
-            return Presorted.opinions(self.estimators_, X)
+            return Presorted.outputs(self.estimators_, X)
         views = (subspace(X, seed, self._n_columns) for seed in self._seeds)
-        return (opinion(*each, self.classes_) for each in zip(self.estimators_, views, strict=True))
+        return (output(*each, self.classes_) for each in zip(self.estimators_, views, strict=True))
 
     def predict_proba(self, X: Any) -> Array:
-        """The (m, N) mean of the members' opinions."""
-        total = sum(self._opinions(self._table(X, reset=False)))  # step 3
+        """The (m, N) mean of the members' outputs."""
+        total = sum(self._outputs(self._table(X, reset=False)))  # step 3
         return self._settle(np.divide(total, len(self.estimators_)))
 
     def member_predictions(self, X: Any) -> Array:
         """(T, m): the class that each member names for each row."""
-        opinions = self._opinions(self._table(X, reset=False))
-        return np.array([self._labels(each) for each in opinions])
+        outputs = self._outputs(self._table(X, reset=False))
+        return np.array([self._labels(each) for each in outputs])
 
     @property
     def estimators_samples_(self) -> list[Array]:
@@ -128,7 +136,7 @@ class Bagged(Ensemble):
 
 @dataclass(eq=False, repr=False)
 class BaggingClassifier(Bagged):
-    """The average opinion of learners that each saw their own random sample.
+    """The average output of learners that each saw their own random sample.
 
     Members' probabilities are averaged; a member that has none votes for one class.
 
@@ -175,14 +183,8 @@ class BaggingClassifier(Bagged):
     estimator: Any = None
     n_estimators: int = integer(10)
     _: KW_ONLY
-    max_samples: float = 1.0
     max_features: Any = 1.0
-    bootstrap: bool = True
     flip_labels: float = number(0.0, at_least=0, below=1)
-    oob_score: bool = False
-    n_jobs: int | None = None
-    random_state: Any = None
-    verbose: bool = False
 
     def _learners(self) -> list[Any]:
         tree = DecisionTreeClassifier()

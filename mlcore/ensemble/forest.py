@@ -7,12 +7,12 @@ import numpy as np
 
 from mlcore.ensemble.bagging import Bagged
 from mlcore.ensemble.members import tree_for
-from mlcore.tree import DecisionTreeClassifier
+from mlcore.tree import DecisionTreeClassifier, TreeArguments
 from mlcore.validation import Array, check_fitted, integer
 
 
 @dataclass(eq=False, repr=False)
-class RandomForestClassifier(Bagged):
+class RandomForestClassifier(TreeArguments, Bagged):
     """Bagged trees, made less alike by a fresh draw of candidate columns at each node.
 
     Parameters
@@ -49,18 +49,8 @@ class RandomForestClassifier(Bagged):
     n_estimators: int = integer(100)
     _: KW_ONLY
     criterion: str = "gini"
-    max_depth: int | None = None
-    min_samples_split: int = 2
-    min_samples_leaf: int = 1
     min_weight_fraction_leaf: float = 0.0
     max_features: float | str | None = "sqrt"
-    categorical_features: Any = None
-    max_samples: float = 1.0
-    bootstrap: bool = True
-    oob_score: bool = False
-    n_jobs: int | None = None
-    random_state: Any = None
-    verbose: bool = False
     class_weight: Any = None
 
     def _learners(self) -> list[Any]:

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -12,11 +12,13 @@ from sklearn.utils import check_random_state
 from mlcore.base import Estimator
 from mlcore.encoding import TakesTables
 from mlcore.ensemble.members import tree_for
-from mlcore.tree import DecisionTreeRegressor, Presorted
+from mlcore.tree import DecisionTreeRegressor, Presorted, TreeArguments
 from mlcore.validation import Array, check_fitted, check_table, check_weights, integer, number
 
 
-def descend(train: Callable, y: Array, start: float, T: int, rate: float) -> Iterator:
+def gradient_boost(
+    train: Callable, y: Array, start: float, T: int, rate: float
+) -> Iterator[tuple[Any, Array]]:
     """Yield each round's tree, and the sum H after it, :eq:`ens-gradient-step`.
 
     ``train(targets)`` gives a tree, and its predictions for the m samples.
@@ -29,8 +31,8 @@ def descend(train: Callable, y: Array, start: float, T: int, rate: float) -> Ite
         yield tree, H
 
 
-@dataclass(eq=False, repr=False)
-class GradientBoostingRegressor(TakesTables, RegressorMixin, Estimator):
+@dataclass(eq=False, repr=False, kw_only=True)
+class GradientBoostingRegressor(TakesTables, TreeArguments, RegressorMixin, Estimator):
     """A sum of small regression trees that descends the squared error, one tree at a time.
 
     The table may hold text and missing cells, as for `DecisionTreeRegressor`.
@@ -64,15 +66,10 @@ class GradientBoostingRegressor(TakesTables, RegressorMixin, Estimator):
     [2.0, 4.0, 9.0, 9.0]
     """
 
-    _: KW_ONLY
     learning_rate: float = number(0.1, above=0, at_most=2)
     n_estimators: int = integer(100)
-    max_depth: int | None = 3
-    min_samples_split: int = 2
-    min_samples_leaf: int = 1
+    max_depth: int | None = integer(3, also=[None])
     max_features: float | str | None = None
-    categorical_features: Any = None
-    random_state: Any = None
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Run the rounds."""
@@ -87,7 +84,7 @@ class GradientBoostingRegressor(TakesTables, RegressorMixin, Estimator):
 
         self.start_ = float(np.average(table.y, weights=weights))
         self._rate = self.learning_rate
-        rounds = descend(train, table.y, self.start_, self.n_estimators, self._rate)
+        rounds = gradient_boost(train, table.y, self.start_, self.n_estimators, self._rate)
         scored = [(tree, np.average((table.y - H) ** 2, weights=weights)) for tree, H in rounds]
         self.estimators_ = [tree for tree, _ in scored]
         self.train_score_ = np.array([score for _, score in scored])
@@ -97,7 +94,7 @@ class GradientBoostingRegressor(TakesTables, RegressorMixin, Estimator):
         """What `predict` would have said after each round."""
         X = check_table(self, X, reset=False)
         H = np.full(len(X), self.start_)
-        for h in Presorted.opinions(self.estimators_, X):
+        for h in Presorted.outputs(self.estimators_, X):
             H = H + self._rate * h[:, 0]
             yield H
 

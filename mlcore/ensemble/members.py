@@ -1,4 +1,4 @@
-"""How an ensemble fits any learner, ours or scikit-learn's, and asks for its opinion."""
+"""How an ensemble fits any learner, ours or scikit-learn's, and asks for its output."""
 
 from typing import Any, NamedTuple, Self
 
@@ -55,7 +55,7 @@ def fit_member(
     return member if rows is None else as_part(member, learner)
 
 
-def opinion(member: Any, X: Any, classes: Array, soft: bool = True) -> Array:
+def output(member: Any, X: Any, classes: Array, soft: bool = True) -> Array:
     """(m, N): a member's probabilities if it has them and `soft`; else 1 for the class it names."""
     if not (soft and hasattr(member, "predict_proba")):
         return (np.asarray(member.predict(X))[:, None] == classes).astype(float)

@@ -9,7 +9,7 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.parallel import Parallel, delayed
 
 from mlcore.encoding import read_whole
-from mlcore.ensemble.members import Committee, check_learner, fit_member, opinion
+from mlcore.ensemble.members import Committee, check_learner, fit_member, output
 from mlcore.evaluation import splits_of
 from mlcore.indexing import take
 from mlcore.linear import LogisticRegression
@@ -17,17 +17,17 @@ from mlcore.validation import Array
 
 
 def out_of_fold(learner: Any, X: Any, y: Array, folds: list, classes: Array) -> Array:
-    """(m, N): the opinion on each row of a copy that lacked it, :eq:`ens-stack`."""
-    opinions = np.empty((len(y), len(classes)))
+    """(m, N): the output on each row of a copy that lacked it, :eq:`ens-stack`."""
+    outputs = np.empty((len(y), len(classes)))
     for train, test in folds:
         member = fit_member(learner, X, y, rows=train)
-        opinions[test] = opinion(member, take(X, test), classes)
-    return opinions
+        outputs[test] = output(member, take(X, test), classes)
+    return outputs
 
 
-def side_by_side(opinions: list[Array]) -> Array:
+def side_by_side(outputs: list[Array]) -> Array:
     """The attributes z of :eq:`ens-stack`. Of two classes, the second tells all."""
-    return np.hstack([each[:, 1:] if each.shape[1] == 2 else each for each in opinions])
+    return np.hstack([each[:, 1:] if each.shape[1] == 2 else each for each in outputs])
 
 
 def stack(
@@ -45,9 +45,9 @@ def stack(
 
 @dataclass(eq=False, repr=False)
 class StackingClassifier(Committee):
-    """A final learner, fitted to the opinions that other learners have of rows they did not see.
+    """A final learner, fitted to the outputs of other learners on rows that they did not see.
 
-    An opinion is a member's probabilities or, if it has none, a 1 for the class that it names.
+    An output is a member's probabilities or, if it has none, a 1 for the class that it names.
 
     Parameters
     ----------
@@ -88,7 +88,7 @@ class StackingClassifier(Committee):
         return LogisticRegression() if self.final_estimator is None else self.final_estimator
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
-        """Fit the final learner to out-of-fold opinions, and the others to all the rows."""
+        """Fit the final learner to out-of-fold outputs, and the others to all the rows."""
         learners = self._learners()
         final = check_learner("final_estimator", self._final())
         X = self._table(X, reset=True)
@@ -104,15 +104,15 @@ class StackingClassifier(Committee):
 
     def _second_level(self, X: Any) -> Array:
         X = self._table(X, reset=False)
-        return side_by_side([opinion(each, X, self.classes_) for each in self.estimators_])
+        return side_by_side([output(each, X, self.classes_) for each in self.estimators_])
 
     def predict(self, X: Any) -> Array:
         """The final learner's answer."""
-        opinions = self._second_level(X)
-        return self.final_estimator_.predict(opinions)
+        outputs = self._second_level(X)
+        return self.final_estimator_.predict(outputs)
 
     @available_if(lambda self: hasattr(self._final(), "predict_proba"))
     def predict_proba(self, X: Any) -> Array:
         """The final learner's (m, N) probabilities."""
-        opinions = self._second_level(X)
-        return self.final_estimator_.predict_proba(opinions)
+        outputs = self._second_level(X)
+        return self.final_estimator_.predict_proba(outputs)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.parallel import Parallel, delayed
 
-from mlcore.ensemble.members import Committee, fit_member, opinion
+from mlcore.ensemble.members import Committee, fit_member, output
 from mlcore.ties import TIE
 from mlcore.validation import Array, check_weights, choice
 
@@ -16,7 +16,7 @@ def vote(members: list, weights: Array, X: Any, classes: Array, soft: bool) -> A
     """(m, N): each class's share of the vote on each row of X, :eq:`ens-vote`."""
     total = np.zeros((X.shape[0], len(classes)))
     for member, weight in zip(members, weights, strict=True):
-        total += weight * opinion(member, X, classes, soft)  # step 1
+        total += weight * output(member, X, classes, soft)  # step 1
     return total / weights.sum()  # step 2
 
 

@@ -1,5 +1,6 @@
 """Decision trees (chapter 6), on one grower that also serves forests and boosting."""
 
+from mlcore.tree.base import TreeArguments
 from mlcore.tree.classifier import DecisionTreeClassifier, attribute_scores
 from mlcore.tree.grower import total_entropy, total_error, total_gini
 from mlcore.tree.oblique import ObliqueTreeClassifier
@@ -12,6 +13,7 @@ __all__ = [
     "DecisionTreeRegressor",
     "ObliqueTreeClassifier",
     "Presorted",
+    "TreeArguments",
     "attribute_scores",
     "post_prune",
     "pre_prune",

@@ -1,32 +1,51 @@
-"""What all the trees share, and what the ordinary and the oblique classifier share."""
+"""What the kinds of tree share: their arguments, their description in words, and their pruning."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from sklearn.base import clone
+from sklearn.utils import Bunch, check_random_state
 
-from mlcore.base import Classifier
+from mlcore.base import Classifier, Estimator
 from mlcore.encoding import TakesTables, encode
 from mlcore.evaluation import validation_split
-from mlcore.tree.pruning import PRUNERS, cut_back, right_as_leaf
+from mlcore.ties import TIE
+from mlcore.tree.pruning import PRUNERS, cut_back, right_as_leaf, weakest_links
+from mlcore.tree.ranked import RankedTable
 from mlcore.tree.structure import Tree
 from mlcore.tree.wording import category_answers, figures, label_texts, one_line, write_rules
 from mlcore.validation import (
     Array,
-    check_choice,
     check_column,
     check_fitted,
     check_weights,
+    choice,
     class_weights,
+    integer,
+    number,
 )
 
 
-class BaseTree(TakesTables):
-    """A tree that describes itself. A subclass supplies `_verdicts()`, one for each node."""
+@dataclass(eq=False, repr=False, kw_only=True)
+class TreeArguments:
+    """The arguments that trees, forests and boosted trees share. See `DecisionTreeClassifier`."""
+
+    max_depth: int | None = integer(None)
+    min_samples_split: int = integer(2, at_least=2)
+    min_samples_leaf: int = integer(1)
+    categorical_features: Any = None
+    random_state: Any = None
+
+
+class BaseTree(TakesTables, TreeArguments):
+    """A tree that describes itself. A subclass supplies `_predictions()`, one for each node."""
 
     tree_: Tree
-    _verdicts: Callable[[], Array]
+    _predictions: Callable[[], Array]
 
     def _test(self, feature: int, within: float) -> tuple[str, float]:
         """The name of a tested column, and what to add to its thresholds to suit that name."""
@@ -63,23 +82,76 @@ class BaseTree(TakesTables):
                 threshold = figures(low / 2 + high / 2 + shift, high - low)
                 answers[children] = f"≤ {threshold}", f"> {threshold}"
         columns = {"parent": tree.parent, "depth": tree.depth, "answer": answers, "test": tests}
-        return pd.DataFrame({**columns, "label": self._verdicts(), "weight": tree.weight})
+        return pd.DataFrame({**columns, "label": self._predictions(), "weight": tree.weight})
 
     def rules(self) -> str:
         """The tree as text: a line for each leaf, with its training weight in brackets."""
         return write_rules(self.nodes(), self.tree_, label_texts(self))
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
+class UnivariateTree(BaseTree, Estimator):
+    """A tree that tests one column at a time, for classes or for numbers.
+
+    A subclass supplies `_read`, `_weigh`, the `_impurity` of rows and the `_gains` of nodes.
+    """
+
+    min_weight_fraction_leaf: float = number(0.0, at_least=0, at_most=0.5)
+    max_features: float | str | None = None
+    ccp_alpha: float = number(0.0, at_least=0, below=np.inf)
+
+    def _grow(self, X: Array, y: Array, weights: Array) -> Tree:
+        seed = 0 if self.max_features is None else self.random_state
+        if not isinstance(seed, Integral):
+            seed = check_random_state(seed).randint(2**31 - 1)
+        tree = RankedTable(self, X, self.encoding_.sizes).grow(y, weights, int(seed))
+        return self._prune_by_cost(tree)
+
+    def _links(self, tree: Tree) -> tuple[Array, list]:
+        return weakest_links(tree.parent, self._gains(tree), np.maximum(tree.n_children - 1, 0))
+
+    def _prune_by_cost(self, tree: Tree) -> Tree:
+        """The tree without the subtrees that cannot pay `ccp_alpha` for each leaf that they add."""
+        if self.ccp_alpha == 0:
+            return tree
+        return cut_back(tree, self._links(tree)[0] <= self.ccp_alpha * (1 + TIE))
+
+    def cost_complexity_pruning_path(self, X: Any, y: Any, sample_weight: Any = None) -> Bunch:
+        """The rising `ccp_alphas` at which a tree grown on all these rows loses a subtree.
+
+        The first is 0, for the whole tree. `impurities` has the cost :eq:`tree-cost` of the tree
+        that is left at each, without the charge for its leaves. The model itself is not fitted.
+        """
+        model = clone(self).set_params(ccp_alpha=0)
+        X, y = model._read(X, y)
+        weights = model._weigh(y, sample_weight)
+        _, cuts = model._links(model._grow(X, y, weights))
+        alphas, lost, _ = np.transpose([(0.0, 0.0, 0), *cuts])
+        impurities = model._impurity(y, weights) - lost.sum() + lost.cumsum()
+        return Bunch(ccp_alphas=alphas, impurities=impurities.clip(min=0))
+
+    @property
+    def feature_importances_(self) -> Array:
+        """Each column's share of the impurity that the splits remove; zeros if they remove none."""
+        check_fitted(self)
+        inner = self.tree_.feature >= 0
+        gains = self._gains(self.tree_)[inner]
+        removed = np.bincount(self.tree_.feature[inner], gains, self.n_features_in_)
+        return removed / (removed.sum() or 1)
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
 class TreeClassifier(BaseTree, Classifier):
     """A tree classifier. A subclass supplies `_grow(X, y, weights)`, which returns a `Tree`."""
 
-    _criteria: tuple[str, ...] = "entropy", "gain_ratio", "gini"
+    pruning: str | None = choice(None, [None, *PRUNERS])
+    validation_fraction: float = number(0.25, above=0, below=1)
 
     def _tested(self, X: Array) -> Iterator[tuple[slice, Array]]:
         """Blocks of encoded rows, with a column for everything that a node may test."""
         yield slice(None), X
 
-    def _verdicts(self) -> Array:
+    def _predictions(self) -> Array:
         return self._labels(self.tree_.proba)
 
     def _class_weights(self, y: Array) -> Array:
@@ -101,7 +173,6 @@ class TreeClassifier(BaseTree, Classifier):
         self, X: Any, y: Any, sample_weight: Any = None, *, X_val: Any = None, y_val: Any = None
     ) -> Self:
         """Grow the tree, and prune it against (X_val, y_val) or rows split off, if asked to."""
-        check_choice("pruning", self.pruning, [None, *PRUNERS])
         X, codes = self._read(X, y)
         weights = self._weigh(codes, sample_weight)
         given = X_val is not None or y_val is not None

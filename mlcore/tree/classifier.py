@@ -1,21 +1,20 @@
 """ID3, C4.5's gain ratio and CART's Gini index, on categories, numbers and missing cells."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mlcore.ties import TIE
-from mlcore.tree.base import TreeClassifier
+from mlcore.tree.base import TreeClassifier, UnivariateTree
 from mlcore.tree.grower import impurity, total_entropy
 from mlcore.tree.ranked import CRITERIA, RankedTable
 from mlcore.tree.structure import Tree
-from mlcore.tree.univariate import UnivariateTree
-from mlcore.validation import Array, check_weights, number
+from mlcore.validation import Array, check_weights, choice
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(eq=False, repr=False, kw_only=True)
 class DecisionTreeClassifier(UnivariateTree, TreeClassifier):
     """A tree with a branch for each category, and two for a threshold on a number.
 
@@ -88,21 +87,8 @@ class DecisionTreeClassifier(UnivariateTree, TreeClassifier):
     if texture = blurry: no (3)
     """
 
-    _: KW_ONLY
-    criterion: str = "gini"
-    max_depth: int | None = None
-    min_samples_split: int = 2
-    min_samples_leaf: int = 1
-    min_weight_fraction_leaf: float = 0.0
-    max_features: float | str | None = None
-    pruning: str | None = None
-    validation_fraction: float = number(0.25, above=0, below=1)
-    categorical_features: Any = None
-    random_state: Any = None
+    criterion: str = choice("gini", ["entropy", "gain_ratio", "gini", "error"])
     class_weight: Any = None
-    ccp_alpha: float = 0.0
-
-    _criteria = *TreeClassifier._criteria, "error"
 
     def _impurity(self, y: Array, weights: Array) -> float:
         return impurity(CRITERIA[self.criterion], np.bincount(y, weights) / weights.sum())
@@ -142,7 +128,7 @@ def attribute_scores(
     scores = np.tile([0, 0, 0, np.nan], (X.shape[1], 1))
     for j, size in enumerate(stump.encoding_.sizes):
         known = weights * ~np.isnan(X[:, j])
-        tree = RankedTable(stump, X[:, [j]], codes, np.array([size])).grow(known)
+        tree = RankedTable(stump, X[:, [j]], np.array([size])).grow(codes, known)
         if tree.n_children[0]:
             gain = stump._gains(tree)[0] * known.sum() / weights.sum()
             spread = total_entropy(tree.weight[1:] / tree.weight[0])

@@ -1,11 +1,13 @@
 """The general tree, grown depth first: numbers, categories, gaps, weights and random columns.
 
 `grow_subtree` is `plain.grow` with a stack in place of the recursion. At each node `best_split`
-tallies the samples by each column's values and scores the tallies, and `divide` fills the branches.
+tallies the samples by each column's values and scores the tallies; `share_out` fills the branches.
 A node is known only by its *sums*, the weight of each class, and scored only through `impurity`.
 For regression all rows are of one class, and sums of their targets follow its weight.
 
-All of it is compiled, and so shares one file: Numba's cache sees no edit in another.
+All of it is compiled, and so shares one file: Numba's cache sees no edit in another. Counting the
+references to arrays can take half of the time. Numba spares that in a function that makes no array,
+and whose last use of each variable that holds one lies outside any `if`. So time any edit.
 """
 
 from typing import Any, NamedTuple
@@ -21,38 +23,71 @@ GINI, ENTROPY, SQUARES, ERROR = range(4)
 MISSING = 0
 """The rank of a gap. Values are ranked from 1."""
 
+GAP = -1
+"""The answer of a sample that lacks the tested value. Any other answer is a branch."""
+
 OTHERS = 2**31 - 1
 """The branch for the categories that none of a node's training rows had."""
 
 MIN_SHARE = 0.01
 """Gaps divide a row among branches. A smaller share than this takes no part in later splits."""
 
-NO_SPLIT = -np.inf, 1.0, -1, np.nan, np.nan
-"""What `score` would say of no column at all."""
+SAMPLE = np.dtype(
+    (np.record, [("row", "u4"), ("label", "u4"), ("target", "f8"), ("share", "f8"), ("u", "f8")])
+)
+"""The `share` of a row that is at a node, and the weight `u` of that piece."""
+
+SPLIT = np.dtype(
+    (np.record, [("column", "i8"), ("low", "u4"), ("high", "u4"), ("gain", "f8"), ("IV", "f8")])
+)
+"""A test, with its intrinsic value. A threshold lies between the ranks `low` and `high`."""
 
 
 class Table(NamedTuple):
     """The training rows, with each cell replaced by its rank in its column."""
 
-    ranks: Array  # (m, d)
+    ranks: Array  # (d, m)
     values: Array  # (d, m + 1): the value that each rank stands for
-    n_values: Array  # (d,): the highest rank
     n_categories: Array  # (d,): 0 for a continuous column
-    y: Array  # (m,) class indices
-    target: Array  # (m,) for regression, or else empty
-    n_sums: int  # that a node keeps
 
 
 class Settings(NamedTuple):
     """How a tree is to grow."""
 
-    least_weight: float  # of a branch: as a share of the root's, and then of each node's
+    least_weight: float  # of a branch
+    least: float  # min_samples_leaf, less a rounding error
+    least_to_split: float  # min_samples_split, likewise
+    max_depth: int
     criterion: int
     by_ratio: bool
-    max_depth: int
-    least_to_split: float  # min_samples_split, less a rounding error
-    least: float  # min_samples_leaf, likewise
     n_candidates: int
+    least_minority: float = 0.0  # the weight outside its heaviest class that makes a node mixed
+
+
+class Node(NamedTuple):
+    """The node whose samples are in the workspace."""
+
+    n_samples: int
+    n_sums: int  # one for each class that it has
+    impurity: float
+
+
+class Workspace(NamedTuple):
+    """The table, and the arrays that the nodes of a tree use in turn."""
+
+    rng: Any
+    table: Table
+    pool: Array  # the columns, in the order of the latest draws
+    splits: Array  # the best on each column that the node has tried
+    samples: Array  # a copy of the node's
+    label_of: Array  # each class's place among those that the node has
+    met: Array  # each sample's rank in one column
+    ranks: Array  # the distinct ones, rising
+    sums: Array  # of each rank's bin; zero between columns
+    sizes: Array  # of each rank's bin, in rows; likewise
+    sides: Array  # three sets of sums: of all the bins, and of those below and above a threshold
+    answers: Array  # each sample's, to the chosen test
+    answered: Array  # the weight of each answer
 
 
 @njit(cache=True, error_model="numpy", forceinline=True)
@@ -81,11 +116,11 @@ def total_gini(sums: Array) -> float:
 @njit(cache=True, error_model="numpy", forceinline=True)
 def total_error(sums: Array) -> float:
     """The weight outside the heaviest class, from the weight of each class."""
-    n = heaviest = 0.0
+    minority = heaviest = 0.0
     for k in range(len(sums)):
-        n += sums[k]
+        minority += min(heaviest, sums[k])
         heaviest = max(heaviest, sums[k])
-    return n - heaviest
+    return minority
 
 
 @njit(cache=True, error_model="numpy", forceinline=True)
@@ -116,74 +151,94 @@ def weight_of(criterion: int, sums: Array) -> float:
 @njit(cache=True, error_model="numpy", forceinline=True)
 def large(s: Settings, size: float, sums: Array) -> bool:
     """Whether a branch has enough rows, and enough weight."""
-    return size >= s.least and weight_of(s.criterion, sums) >= s.least_weight - TIE
+    return weight_of(s.criterion, sums) >= s.least_weight - TIE and size >= s.least
 
 
 @njit(cache=True, error_model="numpy", forceinline=True)
-def tally(column: Array, n_values: int, samples: tuple, bins: tuple) -> int:
-    """Add each sample to the bin of its rank. List the ranks that occur, rising, and count them.
-
-    A bin has the sums of its samples, and their size in rows. The bins must start at zero.
-    Unless a branch could be too small (`limited`), any size will do, and counting is spared.
-    """
-    rows, share, label, z, weight, limited = samples
-    sums, sizes, met, ranks = bins
-    for i in range(len(rows)):
-        rank = column[rows[i]]
-        sums[rank, label[i]] += weight[i]
-        sizes[rank] = sizes[rank] + share[i] if limited else 1
-        if len(z):
-            sums[rank, 1] += weight[i] * z[i]
-            sums[rank, 2] += weight[i] * z[i] ** 2
+def sort_distinct(met: Array, ranks: Array) -> int:
+    """List the distinct ranks among a few, rising, and count them."""
+    ranks[: len(met)] = MISSING
+    for rank in met:
+        place = np.uint32(0)  # the number of smaller ones; at this width, many are compared at once
+        for other in range(len(met)):
+            place = np.uint32(place + (met[other] < rank))
+        ranks[place] = rank
     n = 0
-    if len(rows) ** 2 >= 8 * n_values:  # many rows: go through all the ranks, and keep the used
-        for each in range(1, n_values + 1):
-            ranks[n] = each
-            n += sizes[each] > 0
-        return n
-    for i in range(len(rows)):  # few: the place of each row's rank is the number of smaller ones
-        met[i] = column[rows[i]]
-        ranks[i] = MISSING
-    for i in range(len(rows)):
-        place = 0
-        for other in range(len(rows)):
-            place += met[other] < met[i]
-        ranks[place] = met[i]
-    for i in range(len(rows)):  # close the holes that equal values leave
+    for i in range(len(met)):  # close the holes that equal values leave
         ranks[n] = ranks[i]
         n += ranks[i] != MISSING
     return n
 
 
+@njit(cache=True, inline="always")
+def tally(j: int, m: int, criterion: int, space: Workspace) -> Array:
+    """Add each of m samples to the bin of its rank in column j. Return the ranks used, rising."""
+    lowest = highest = space.table.ranks[j, space.samples[0].row]
+    for i in range(m):
+        space.met[i] = rank = space.table.ranks[j, space.samples[i].row]
+        lowest = min(lowest, rank)
+        highest = max(highest, rank)
+    n = 0
+    if lowest < highest:  # a constant column is of no use
+        for i in range(m):
+            sample, rank = space.samples[i], space.met[i]
+            space.sizes[rank] += sample.share
+            space.sums[rank, sample.label] += sample.u
+            if criterion == SQUARES:
+                space.sums[rank, 1] += sample.u * sample.target
+                space.sums[rank, 2] += sample.u * sample.target**2
+        if m**2 < 16 * (highest - lowest):
+            n = sort_distinct(space.met[:m], space.ranks)
+        else:  # it is quicker to go through all the ranks, and keep the used
+            for each in range(max(lowest, 1), highest + 1):
+                space.ranks[n] = each
+                n += space.sizes[each] > 0
+    return space.ranks[:n]
+
+
 @njit(cache=True, error_model="numpy", forceinline=True)
-def best_threshold(s: Settings, bins: tuple, ranks: Array, sides: Array) -> tuple:
+def clear(bins: tuple, ranks: Array, sides: tuple) -> None:
+    """Set the bins, and the sums below the threshold, back to zero."""
+    sums, sizes = bins
+    _, below, _ = sides
+    for k in range(len(below)):
+        below[k] = 0
+        for rank in ranks:
+            sums[rank, k] = 0
+    for rank in ranks:
+        sizes[rank] = 0
+
+
+@njit(cache=True, error_model="numpy", forceinline=True)
+def best_threshold(bins: tuple, ranks: Array, sides: tuple, s: Settings) -> tuple:
     """The best gain of :eq:`tree-threshold`, and the last bin below that threshold."""
-    sums, sizes = bins[:2]
-    known, below, above = sides[0], sides[1], sides[2]  # `below` starts at zero
+    sums, sizes = bins
+    known, below, above = sides  # `below` starts at zero
     before = impurity(s.criterion, known)
     size = size_below = 0.0
     for rank in ranks:
         size += sizes[rank]
-    best = -np.inf, -1
+    best_gain, best_bin = -np.inf, -1
     for b in range(len(ranks) - 1):
-        size_below += sizes[ranks[b]]  # step 2
+        rank = ranks[b]  # step 2
+        size_below += sizes[rank]
         for k in range(len(known)):
-            below[k] += sums[ranks[b], k]
+            below[k] += sums[rank, k]
             above[k] = known[k] - below[k]
         after = impurity(s.criterion, below) + impurity(s.criterion, above)  # step 3
         if (
-            before - after > best[0] + TIE  # step 4
+            before - after > best_gain + TIE  # step 4
             and large(s, size_below, below)
             and large(s, size - size_below, above)
         ):
-            best = before - after, b
-    return best
+            best_gain, best_bin = before - after, b
+    return best_gain, best_bin
 
 
 @njit(cache=True, error_model="numpy", forceinline=True)
-def branch_gain(s: Settings, bins: tuple, ranks: Array, known: Array) -> float:
+def branch_gain(bins: tuple, ranks: Array, known: Array, s: Settings) -> float:
     """The gain :eq:`tree-gain` of a branch for each bin; −∞ unless two are large."""
-    sums, sizes = bins[:2]
+    sums, sizes = bins
     gain = impurity(s.criterion, known)
     n_large = 0
     for rank in ranks:
@@ -206,192 +261,201 @@ def intrinsic_value(sums: Array, ranks: Array, last_below: int, total: float) ->
 
 
 @njit(cache=True, inline="always")
-def score(table: Table, j: int, samples: tuple, bins: tuple, sides: Array, s: Settings) -> tuple:
-    """Column j's best split: its gain (−∞ if it has none), intrinsic value, j, low and high.
+def score(j: int, node: Node, s: Settings, space: Workspace, split: Any) -> bool:
+    """Write column j's best split into `split`, and tell whether it has any.
 
     The samples weigh 1 with their gaps, so the gain is that of :eq:`tree-missing`.
-    A threshold lies between the values low and high. For categories they are NaN. `sides` is room
-    for three rows of sums: of the samples that have a value, and of those below and above a cut.
     """
-    sums, sizes = bins[:2]
-    ranks = bins[3][: tally(table.ranks[:, j], table.n_values[j], samples, bins)]
+    ranks = tally(j, node.n_samples, s.criterion, space)
+    bins = space.sums, space.sizes
+    K = node.n_sums
+    sides = space.sides[0, :K], space.sides[1, :K], space.sides[2, :K]
     n_classes = 0
-    total = 0.0
-    for k in range(sides.shape[1]):
+    for k in range(K):
         known = 0.0
         for rank in ranks:
-            known += sums[rank, k]
-        sides[0, k] = known
-        sides[1, k] = 0
+            known += space.sums[rank, k]
+        sides[0][k] = known
         n_classes += known > 0
-        total += known
-    gain, b = -np.inf, -1
     mixed = total_squares(sides[0]) > TIE if s.criterion == SQUARES else n_classes > 1
-    if len(ranks) > 1 and mixed:
-        if table.n_categories[j]:
-            gain = branch_gain(s, bins, ranks, sides[0])
-        else:
-            gain, b = best_threshold(s, bins, ranks, sides)
-    spread = intrinsic_value(sums, ranks, b, total) if s.by_ratio else 1.0
-    for rank in ranks:
-        sizes[rank] = 0
-        for k in range(sides.shape[1]):
-            sums[rank, k] = 0
-    low = table.values[j, ranks[b]] if b >= 0 else np.nan
-    high = table.values[j, ranks[b + 1]] if b >= 0 else np.nan
-    return gain, spread, j, low, high
+    gain, b = -np.inf, -1
+    if mixed and space.table.n_categories[j]:
+        gain = branch_gain(bins, ranks, sides[0], s)
+    elif mixed:
+        gain, b = best_threshold(bins, ranks, sides, s)
+    if s.by_ratio:
+        split.IV = intrinsic_value(space.sums, ranks, b, weight_of(s.criterion, sides[0]))
+    clear(bins, ranks, sides)
+    split.column = j
+    split.gain = gain
+    split.low, split.high = space.ranks[b], space.ranks[b + 1]
+    return gain > -np.inf
 
 
-@njit(cache=True, error_model="numpy")
-def c45_choice(splits: list) -> tuple:
-    """The split that :eq:`tree-c45` takes. Each starts (gain, intrinsic value, …)."""
+@njit(cache=True, error_model="numpy", forceinline=True)
+def c45_choice(splits: Array) -> int:
+    """The place among the splits of the one that :eq:`tree-c45` takes."""
     average = 0.0
     for split in splits:  # step 1
-        average += split[0] / len(splits)
-    best, best_ratio = splits[0], -np.inf
-    for split in splits:
-        gain, spread = split[:2]
-        ratio = gain / spread if gain > TIE else 0.0
-        if gain >= average - TIE and ratio > best_ratio + TIE:  # steps 2 and 3
-            best, best_ratio = split, ratio
+        average += split.gain / len(splits)
+    best, best_ratio = 0, -np.inf
+    for a, split in enumerate(splits):
+        ratio = split.gain / split.IV if split.gain > TIE else 0.0
+        if split.gain >= average - TIE and ratio > best_ratio + TIE:  # steps 2 and 3
+            best, best_ratio = a, ratio
     return best
 
 
-@njit(cache=True, inline="always")
-def best_split(table: Table, node: tuple, s: Settings, pool: Array, rng: Any) -> tuple:
+@njit(cache=True, error_model="numpy", forceinline=True)
+def best_split(node: Node, s: Settings, space: Workspace) -> Any:
     """The split of most gain :eq:`tree-gain`, among columns drawn from the pool.
 
-    A split is a tuple that starts with its gain, which is −∞ for a useless column.
+    `score` writes down a column's best split, and tells whether it has any.
     """
-    samples, bins, sides, perfect = node
-    best = NO_SPLIT
-    splits = []
-    for c in range(len(pool)):
-        if s.n_candidates < len(pool):  # step 1
-            drawn = c + int(rng.random() * (len(pool) - c))
-            pool[c], pool[drawn] = pool[drawn], pool[c]
-        split = score(table, pool[c], samples, bins, sides, s)  # step 2
-        if split[0] > -np.inf:
-            splits.append(split)
-        if split[0] > best[0] + TIE:
-            best = split
-        if c + 1 >= s.n_candidates and len(splits) > 0:  # step 3
+    d = len(space.pool)
+    n = best = 0  # the number of splits so far, and the place of the best
+    for c in range(d):
+        if s.n_candidates < d:  # step 1
+            drawn = c + int(space.rng.random() * (d - c))
+            space.pool[c], space.pool[drawn] = space.pool[drawn], space.pool[c]
+        if score(space.pool[c], node, s, space, space.splits[n]):  # step 2
+            if space.splits[n].gain > space.splits[best].gain + TIE:
+                best = n
+            n += 1
+        if c + 1 >= s.n_candidates and n > 0:  # step 3
             break
-        if best[0] >= perfect - TIE and not s.by_ratio:
+        if space.splits[best].gain >= node.impurity - TIE and not s.by_ratio:
             break  # the branches are pure, and no column can do better
-    return c45_choice(splits) if s.by_ratio and len(splits) > 0 else best  # step 4
+    if s.by_ratio:
+        best = c45_choice(space.splits[:n])
+    return space.splits[best]  # step 4
 
 
-@njit(cache=True, error_model="numpy")
-def standardise(target: Array, rows: Array, weight: Array) -> Array:
-    """The rows' targets at mean 0 and variance 1, so that their squares lose no digits."""
-    z = np.empty(len(rows))
+@njit(cache=True, error_model="numpy", forceinline=True)
+def add_up(samples: Array, criterion: int, sums: Array) -> tuple:
+    """Find a node's sums. Move the pieces that count to the front: their number, and their size."""
+    sums[:] = 0
+    n = 0
+    size = 0.0
+    for sample in samples:
+        sums[sample.label] += sample.u
+        if criterion == SQUARES:
+            sums[1] += sample.u * sample.target
+        if sample.share >= MIN_SHARE:
+            size += sample.share
+            samples[n] = sample
+            n += 1
+    return n, size
+
+
+@njit(cache=True, error_model="numpy", forceinline=True)
+def standardise(samples: Array) -> None:
+    """Bring the targets to mean 0 and variance 1, so that their squares lose no digits."""
+    origin = samples[0].target
     mean = variance = 0.0
-    for i, row in enumerate(rows):
-        z[i] = target[row] - target[rows[0]]  # equal targets become exactly 0
-        mean += weight[i] * z[i]
-    for i in range(len(z)):
-        variance += weight[i] * (z[i] - mean) ** 2
-    for i in range(len(z)):
-        z[i] = (z[i] - mean) / np.sqrt(variance) if variance > 0 else 0.0
-    return z
-
-
-@njit(cache=True, error_model="numpy")
-def gather(table: Table, weights: Array, waiting: tuple, bins: tuple, s: Settings) -> tuple:
-    """A node as `best_split` takes it: of weight 1, and with only the classes that it has."""
-    sums, rows, share = waiting[2:]
-    total = weight_of(s.criterion, sums)
-    label_of = np.empty(len(sums), np.uint32)
-    present = np.zeros(len(sums))
-    n_present = 0
-    for k in range(len(sums)):
-        label_of[k] = n_present
-        present[n_present] = sums[k] / total
-        n_present += sums[k] > 0
-    label, weight = np.empty(len(rows), np.uint32), np.empty(len(rows))
-    for i, row in enumerate(rows):
-        label[i] = label_of[table.y[row]]
-        weight[i] = share[i] * weights[row] / total
-    z = standardise(table.target, rows[: len(table.target)], weight)  # empty for classes
-    samples = rows, share, label, z, weight, s.least > 1 or share.sum() < len(rows)
-    if s.criterion == SQUARES:
-        return samples, bins, np.empty((3, 3)), 1.0
-    return samples, bins, np.empty((3, n_present)), impurity(s.criterion, present)
+    for sample in samples:
+        sample.target -= origin  # equal targets become exactly 0
+        mean += sample.u * sample.target
+    for sample in samples:
+        variance += sample.u * (sample.target - mean) ** 2
+    for sample in samples:
+        sample.target = (sample.target - mean) / np.sqrt(variance) if variance > 0 else 0.0
 
 
 @njit(cache=True, inline="always")
-def share_out(table: Table, weights: Array, parent: tuple, v: int, r_v: float) -> tuple:
-    """The sums, rows and shares that go down branch v, by :eq:`tree-share`."""
-    rows, share, answer = parent  # answer[i] is a branch, or −1 for a gap
-    sums = np.zeros(table.n_sums)
-    new_rows, new_share = np.empty_like(rows), np.empty_like(share)
+def normalise(samples: Array, sums: Array, criterion: int, space: Workspace) -> Node:
+    """Copy a node to the workspace, at a weight of 1 and with only the classes that it has."""
+    total = weight_of(criterion, sums)
+    K = 0
+    for k in range(len(sums)):
+        space.label_of[k] = K
+        space.sides[0, K] = sums[k] / total
+        K += sums[k] > 0
+    m = len(samples)
+    for i in range(m):
+        space.samples[i] = samples[i]
+        space.samples[i].label = space.label_of[samples[i].label]
+        space.samples[i].u /= total
+    if criterion == SQUARES:
+        standardise(space.samples[:m])
+        space.sides[0, 1] = 0  # the mean
+        space.sides[0, 2] = 1  # the variance
+        K = 3
+    return Node(m, K, impurity(criterion, space.sides[0, :K]))
+
+
+@njit(cache=True, inline="always")
+def apply_test(samples: Array, split: Any, space: Workspace) -> Array:
+    """Copy the samples to the workspace with their answers, and weigh each branch's answer."""
+    j = split.column
+    V = max(2, space.table.n_categories[j])
+    space.answered[:V] = 0
+    for i, sample in enumerate(samples):
+        space.samples[i] = sample
+        rank = space.table.ranks[j, sample.row]
+        space.answers[i] = GAP if rank == MISSING else rank > split.low
+        if space.table.n_categories[j] and rank != MISSING:
+            space.answers[i] = space.table.values[j, rank]
+    for i, sample in enumerate(samples):
+        space.answered[space.answers[i]] += sample.u
+    return space.answered[:V]
+
+
+@njit(cache=True, error_model="numpy", forceinline=True)
+def share_out(samples: Array, answers: Array, v: int, r_v: float, branch: Array) -> int:
+    """Fill branch v with its pieces of the samples, by :eq:`tree-share`. Count them."""
     n = 0
-    for i, row in enumerate(rows):
-        piece = share[i] * (r_v if answer[i] < 0 else answer[i] == v)  # step 1
-        sums[table.y[row]] += piece * weights[row]  # step 2
-        if len(table.target):  # only in a regression tree
-            sums[1] += piece * weights[row] * table.target[row]
-        if piece >= MIN_SHARE:  # step 3
-            new_rows[n], new_share[n] = row, piece
-            n += 1
-    return sums, new_rows[:n].copy(), new_share[:n].copy()
+    for i, sample in enumerate(samples):
+        part = r_v if answers[i] == GAP else answers[i] == v  # step 1
+        branch[n] = sample  # step 2
+        branch[n].share *= part
+        branch[n].u *= part
+        n += part > 0  # step 3: the next piece overwrites an empty one
+    return n
 
 
-@njit(cache=True, error_model="numpy")
-def divide(table: Table, weights: Array, node: tuple, j: int, low: float, waiting: list) -> int:
-    """Stack the children of a node that tests column j, the first on top, and count them."""
-    depth, _, _, rows, share = node
-    answer = np.empty(len(rows), np.int64)
-    known = np.zeros(max(2, table.n_categories[j]))
-    for i, row in enumerate(rows):
-        answer[i] = -1
-        if table.ranks[row, j] != MISSING:
-            value = table.values[j, table.ranks[row, j]]
-            answer[i] = value if table.n_categories[j] else value > low
-            known[answer[i]] += share[i] * weights[row]
-    total = known.sum()
-    before = len(waiting)
-    absent = False
-    for weight in known:
-        absent |= weight == 0
-    if absent:
-        waiting.append((depth + 1, OTHERS, np.zeros(table.n_sums), rows[:0], share[:0]))
-    for v in range(len(known) - 1, -1, -1):
-        if known[v] > 0:
-            child = share_out(table, weights, (rows, share, answer), v, known[v] / total)
-            waiting.append((depth + 1, v, *child))
-    return len(waiting) - before
-
-
-@njit(cache=True, nogil=True)
+@njit(cache=True, nogil=True, error_model="numpy")
 def grow_subtree(
-    table: Table, settings: Settings, work: int, top: tuple, given: tuple, rng: Any
+    top: tuple, stack: Array, nodes: Array, work: int, s: Settings, rng: Any, arrays: tuple
 ) -> tuple:
-    """Grow from the node `top` until about `work` cells have been read.
+    """Grow from the node `top`, until `nodes` is full or about `work` cells have been read.
 
-    A node is its depth, its branch, its sums, its rows and their shares. The result has a row
-    for each node that was visited (see `Tree.of`), and the stack of those that still wait.
+    A node waits as its depth, its branch, and where its samples start and end in `stack`. Once
+    visited it has a row of `nodes` (see `Tree.of`). Return those rows, the waiting, and the stack.
     """
-    weights, lightest, total, bins, columns = given
+    space = Workspace(rng, *arrays)
     waiting = [top]
-    visited: list[float] = []
-    while waiting and work > 0:
-        node = waiting.pop()
-        depth, branch, sums, rows, share = node
-        work -= 1 + len(rows) * settings.n_candidates
-        heaviest = minority = 0.0
-        for weight in sums:
-            minority += min(heaviest, weight)
-            heaviest = max(heaviest, weight)
-        _, _, j, low, high = NO_SPLIT
-        mixed = settings.criterion == SQUARES or minority >= lightest * (0.5 - 1e-9)
-        if mixed and depth < settings.max_depth and share.sum() >= settings.least_to_split:
-            samples = gather(table, weights, node, bins, settings)
-            least_weight = settings.least_weight * total / weight_of(settings.criterion, sums)
-            here = Settings(least_weight, *settings[1:])
-            _, _, j, low, high = best_split(table, samples, here, columns, rng)
-        n_children = divide(table, weights, node, j, low, waiting) if j >= 0 else 0
-        visited.extend((float(depth), float(branch), float(j), float(n_children), low, high))
-        visited.extend(sums)
-    return np.array(visited).reshape(-1, 6 + table.n_sums), waiting
+    n = 0
+    while waiting and work > 0 and n < len(nodes):
+        depth, branch, start, end = waiting.pop()
+        work -= 1 + (end - start) * s.n_candidates
+        sums = nodes[n, 6:]
+        m, size = add_up(stack[start:end], s.criterion, sums)
+        mixed = total_error(sums) >= s.least_minority or s.criterion == SQUARES
+        j, low, high = -1, np.nan, np.nan
+        n_waiting = len(waiting)
+        if mixed and depth < s.max_depth and size >= s.least_to_split:
+            node = normalise(stack[start : start + m], sums, s.criterion, space)
+            scaled = Settings(s.least_weight / weight_of(s.criterion, sums), *s[1:])
+            split = best_split(node, scaled, space)
+            j = split.column if split.gain > -np.inf else -1
+        if j >= 0:
+            if not space.table.n_categories[j]:
+                low, high = space.table.values[j, split.low], space.table.values[j, split.high]
+            answered = apply_test(stack[start : start + m], split, space)
+            total = answered.sum()
+            if not answered.all():
+                waiting.append((depth + 1, OTHERS, start, start))
+            for v in range(len(answered) - 1, -1, -1):  # the first branch ends on top
+                if answered[v] > 0:
+                    if start + m > len(stack):
+                        stack = np.concatenate((stack, stack))
+                    r_v = answered[v] / total
+                    end = start + share_out(space.samples[:m], space.answers, v, r_v, stack[start:])
+                    waiting.append((depth + 1, v, start, end))
+                    start = end
+        entries = float(depth), float(branch), float(j), float(len(waiting) - n_waiting), low, high
+        for k, entry in enumerate(entries):
+            nodes[n, k] = entry
+        n += 1
+    return nodes[:n], waiting, stack

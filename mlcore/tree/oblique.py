@@ -1,17 +1,17 @@
 """Multivariate trees, whose nodes may test a weighted sum of the continuous columns."""
 
 from collections.abc import Iterator
-from dataclasses import KW_ONLY, dataclass
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
 from mlcore.distances import blocks
 from mlcore.tree.base import TreeClassifier
+from mlcore.tree.grower import MIN_SHARE
 from mlcore.tree.ranked import RankedTable, rank_columns
 from mlcore.tree.structure import Tree
 from mlcore.tree.wording import figures, one_line
-from mlcore.validation import Array, number
+from mlcore.validation import Array, choice, number
 
 
 def directions(X: Array, targets: Array, weight: Array, alpha: float) -> Array:
@@ -30,7 +30,7 @@ def directions(X: Array, targets: Array, weight: Array, alpha: float) -> Array:
     return beta / scale[:, None]  # step 3
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(eq=False, repr=False, kw_only=True)
 class ObliqueTreeClassifier(TreeClassifier):
     """A decision tree that may also cut along a slanting plane.
 
@@ -77,16 +77,8 @@ class ObliqueTreeClassifier(TreeClassifier):
     (2, ['below'])
     """
 
-    _: KW_ONLY
-    criterion: str = "gini"
+    criterion: str = choice("gini", ["entropy", "gain_ratio", "gini"])
     alpha: float = number(0.01, at_least=1e-12)
-    max_depth: int | None = None
-    min_samples_split: int = 2
-    min_samples_leaf: int = 1
-    pruning: str | None = None
-    validation_fraction: float = number(0.25, above=0, below=1)
-    categorical_features: Any = None
-    random_state: Any = None
 
     def _grow(self, X: Array, y: Array, weights: Array) -> Tree:
         """Grow on a table with a spare column for each class, which every node fills anew."""
@@ -97,23 +89,25 @@ class ObliqueTreeClassifier(TreeClassifier):
         centred = self._centred(X)
         d = X.shape[1]
         targets = y[:, None] == self.seen_order_[: 1 if len(self.classes_) == 2 else None]
-        spare = np.indices(targets.shape)[0]  # m different values, so that m bins are made
-        sizes = np.pad(self.encoding_.sizes, (0, spare.shape[1]))
-        ranked = RankedTable(self, np.hstack([X, spare]), y, sizes)
-        ranks, values, n_values = ranked.table[:3]
-        given, waiting = ranked.start(weights, 0)
+        sizes = np.pad(self.encoding_.sizes, (0, targets.shape[1]))
+        ranked = RankedTable(self, np.hstack([X, targets]), sizes)
+        W = np.zeros((d, targets.shape[1]))
+
+        def project(samples: Array) -> None:
+            kept = samples[samples["share"] >= MIN_SHARE]
+            if len(kept) and np.ptp(samples["label"]):
+                rows = kept["row"]
+                W[:] = directions(centred[rows], targets[rows], kept["u"], self.alpha)
+                projections = (centred[rows] @ W).round(9)  # rounding alone must part no rows
+                ranks, values = rank_columns(projections)
+                ranked.table.ranks[d:, rows] = ranks
+                ranked.table.values[d:, : len(rows) + 1] = values
+
         visited = []
         self.planes_ = []
-        while waiting:
-            *_, sums, rows, share = waiting[-1]
-            if len(rows) and np.count_nonzero(sums) > 1:
-                W = directions(centred[rows], targets[rows], share * weights[rows], self.alpha)
-                projections = (centred[rows] @ W).round(9)  # rounding alone must part no rows
-                found = rank_columns(projections)
-                ranks[rows, d:], values[d:, : len(rows) + 1], n_values[d:] = found
-            [node] = ranked.advance(given, waiting, work=1)
+        for [node] in ranked.visit(y, weights, 0, project):
             if node[2] >= d:  # the column that it tests
-                self.planes_.append(W[:, int(node[2]) - d])
+                self.planes_.append(W[:, int(node[2]) - d].copy())
                 node[2] = d + len(self.planes_) - 1
             visited.append(node)
         return Tree.of(np.array(visited))

@@ -23,7 +23,7 @@ class Presorted:
         self.tree = clone(tree)
         self.X, self.y = self.tree._read(X, y)
         self.X = np.require(self.X, requirements=["C", "W"])  # or `mistakes` would copy it often
-        self.ranked = RankedTable(self.tree, self.X, self.y, self.tree.encoding_.sizes)
+        self.ranked = RankedTable(self.tree, self.X, self.tree.encoding_.sizes)
         self.factors = self.tree._weigh(self.y, None)  # of `class_weight`
 
     @staticmethod
@@ -38,14 +38,12 @@ class Presorted:
         """
         if weights.shape != self.y.shape:
             raise ValueError(f"weights has shape {weights.shape}. Pass one weight for each row.")
-        ranked = copy(self.ranked)
-        if target is not None:
-            if target.shape != ranked.table.target.shape:
-                raise ValueError("target is for a regression tree, with one number for each row.")
-            ranked.table = ranked.table._replace(target=target.astype(float))
+        if target is not None and not (self.ranked.regression and target.shape == self.y.shape):
+            raise ValueError("target is for a regression tree, with one number for each row.")
+        tree = self.ranked.grow(self.y if target is None else target, weights * self.factors, seed)
         member = copy(self.tree)
         member.random_state = seed
-        member.tree_ = member._charge(ranked.grow(weights * self.factors, seed))
+        member.tree_ = member._prune_by_cost(tree)
         return member
 
     def predictions(self, member: Any) -> Array:
@@ -57,7 +55,7 @@ class Presorted:
         return member._winners(member.tree_.predict_proba(self.X)) != self.y
 
     @staticmethod
-    def opinions(members: list, X: Any) -> Iterator[Array]:
+    def outputs(members: list, X: Any) -> Iterator[Array]:
         """Each tree's (m, N) class shares or (m, 1) predictions, with X encoded only once."""
         X = np.require(encode(members[0], X, reset=False), requirements=["C", "W"])
         return (each.tree_.predict_proba(X) for each in members)

@@ -1,6 +1,6 @@
 """Regression trees: the same grower, with the variance of the targets as the impurity."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -8,12 +8,12 @@ from sklearn.base import RegressorMixin
 
 from mlcore.encoding import encode
 from mlcore.scaling import check_magnitude
+from mlcore.tree.base import UnivariateTree
 from mlcore.tree.structure import Tree
-from mlcore.tree.univariate import UnivariateTree
-from mlcore.validation import Array, check_target, check_weights
+from mlcore.validation import Array, check_target, check_weights, choice
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(eq=False, repr=False, kw_only=True)
 class DecisionTreeRegressor(RegressorMixin, UnivariateTree):
     """A tree whose splits lower the squared error, and whose leaves predict their mean target.
 
@@ -60,18 +60,7 @@ class DecisionTreeRegressor(RegressorMixin, UnivariateTree):
     if size = large and days > 5: 6.5 (1)
     """
 
-    _: KW_ONLY
-    criterion: str = "squared_error"
-    max_depth: int | None = None
-    min_samples_split: int = 2
-    min_samples_leaf: int = 1
-    min_weight_fraction_leaf: float = 0.0
-    max_features: float | str | None = None
-    categorical_features: Any = None
-    random_state: Any = None
-    ccp_alpha: float = 0.0
-
-    _criteria = ("squared_error",)
+    criterion: str = choice("squared_error", ["squared_error"])
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Grow the tree."""
@@ -94,7 +83,7 @@ class DecisionTreeRegressor(RegressorMixin, UnivariateTree):
     def _weigh(self, y: Array, sample_weight: Any) -> Array:
         return check_weights(sample_weight, len(y))
 
-    def _verdicts(self) -> Array:
+    def _predictions(self) -> Array:
         return self.tree_.proba[:, 0]
 
     def _impurity(self, y: Array, weights: Array) -> float:

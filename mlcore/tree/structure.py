@@ -69,12 +69,12 @@ class Tree(NamedTuple):
         X = np.require(X, requirements=["C", "W"])  # one kind of array, to compile once
         tests = self.feature, self.threshold, self.first_child
         for some in batches(len(X), 2**14):
-            _descend(self, tests, X, (some.start, some.stop), (source, target, to_leaves))
+            _traverse(self, tests, X, (some.start, some.stop), (source, target, to_leaves))
         return target
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _descend(tree: Tree, tests: tuple, X: Array, span: tuple, load: tuple) -> None:
+def _traverse(tree: Tree, tests: tuple, X: Array, span: tuple, load: tuple) -> None:
     """A row that lacks the tested value goes down every branch, in the training proportions."""
     feature, threshold, first_child = tests
     source, target, to_leaves = load

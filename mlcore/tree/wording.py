@@ -35,7 +35,7 @@ def category_answers(names: list[Any], branches: Array) -> list[str]:
 
 def label_texts(model: Any) -> list[str]:
     """What each node predicts. Means get the digits that tell a typical one from the root's."""
-    labels = model._verdicts()
+    labels = model._predictions()
     if not is_regressor(model):
         return [one_line(label) for label in labels]
     apart = np.abs(labels - labels[0])

@@ -80,7 +80,7 @@ def test_a_presorted_table_takes_a_new_target_each_round():
         member = table.fit(WEIGHTS, 0, given)
         expected = tree.fit(TABLE, target, WEIGHTS).predict(TABLE)
         assert_allclose(table.predictions(member), expected)
-        assert_allclose(next(Presorted.opinions([member], TABLE))[:, 0], expected)
+        assert_allclose(next(Presorted.outputs([member], TABLE))[:, 0], expected)
     with pytest.raises(ValueError, match="one number for each row"):
         table.fit(WEIGHTS, 0, y[1:])
 
