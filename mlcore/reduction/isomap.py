@@ -21,17 +21,20 @@ def geodesic_distances(graph: csr_array) -> Array:
     links = graph.maximum(graph.T).tocsr().astype(float)  # links go both ways
     first, ends = links.indptr.astype(np.intp), links.indices.astype(np.intp)
     D = np.full(graph.shape, np.inf)
+    full = np.zeros(len(D), bool)
     for start in np.argsort(-np.diff(first), kind="stable"):  # step 2
-        dijkstra(first, ends, links.data, start, D)
+        dijkstra((first, ends, links.data), start, D, full)
+        full[start] = True
     return D
 
 
 @njit(cache=True, nogil=True)
-def dijkstra(first: Array, ends: Array, steps: Array, start: int, D: Array) -> None:
-    """Fill row `start` of D by :eq:`red-geodesic`. Each other row is full, or all ∞.
+def dijkstra(links: tuple[Array, ...], start: int, D: Array, full: Array) -> None:
+    """Fill row `start` of D by :eq:`red-geodesic`, helped by the rows that are `full`.
 
     Sample i has an end and a step for each link from first[i] up to first[i + 1].
     """
+    first, ends, steps = links
     best = D[start]
     best[start] = 0.0  # step 2a
     waiting = [(0.0, start)]
@@ -39,7 +42,7 @@ def dijkstra(first: Array, ends: Array, steps: Array, start: int, D: Array) -> N
         length, i = heappop(waiting)  # step 2b
         if length > best[i]:
             continue  # a shorter way to i was found while this route waited
-        if i != start and D[i, i] == 0:  # step 2c: row i is full
+        if full[i]:  # step 2c
             for j in range(len(D)):
                 best[j] = min(best[j], length + D[i, j])
         else:  # step 2d
