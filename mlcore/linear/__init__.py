@@ -1,8 +1,8 @@
 """Chapter 3: linear models, and three ways to make a binary classifier handle many classes."""
 
 from mlcore.linear.decomposition import vote
+from mlcore.linear.design import Design
 from mlcore.linear.discriminant import LinearDiscriminantAnalysis
-from mlcore.linear.fitting import homogeneous, weights_and_bias
 from mlcore.linear.glm import GeneralizedLinearModel
 from mlcore.linear.least_squares import LinearRegression, Ridge
 from mlcore.linear.logistic import LogisticRegression, logistic_terms
@@ -13,6 +13,7 @@ from mlcore.linear.output_codes import OutputCodeClassifier, make_code_book
 from mlcore.linear.wide import solve_any_size
 
 __all__ = [
+    "Design",
     "GeneralizedLinearModel",
     "LinearDiscriminantAnalysis",
     "LinearRegression",
@@ -22,7 +23,6 @@ __all__ = [
     "OutputCodeClassifier",
     "Ridge",
     "Terms",
-    "homogeneous",
     "logistic_terms",
     "make_code_book",
     "newton",
@@ -30,5 +30,4 @@ __all__ = [
     "solve_any_size",
     "vote",
     "weighted_gram",
-    "weights_and_bias",
 ]

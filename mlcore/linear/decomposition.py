@@ -1,5 +1,6 @@
 """What one-vs-one, one-vs-rest and output codes share: a code book, and a learner per column."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -47,10 +48,13 @@ def vote(confidences: Array, code_book: Any) -> Array:
     return wins + total / (3 * (np.abs(total) + 1))
 
 
+@dataclass(eq=False, repr=False)
 class Decomposition(Wrapper, MarginClassifier):
     """A classifier made of binary ones. Subclasses write the code book and read the answers."""
 
-    n_jobs: int | None
+    estimator: Any
+    _: KW_ONLY
+    n_jobs: int | None = None
 
     def _code_book(self, n_classes: int) -> Array:
         """(N, L): the side, +1 or −1, that each class takes in each problem, or 0 for neither."""
@@ -58,7 +62,7 @@ class Decomposition(Wrapper, MarginClassifier):
 
     def _decode(self, confidences: Array) -> Array:
         """(m, N) scores of the classes, from the (m, L) confidences of the learners."""
-        raise NotImplementedError
+        return vote(confidences, self.code_book_)
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Fit one copy of the estimator per column of the code book. It is they that check X."""

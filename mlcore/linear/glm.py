@@ -13,9 +13,9 @@ from sklearn.base import RegressorMixin
 from sklearn.utils import Tags
 
 from mlcore.base import Estimator
-from mlcore.linear.fitting import homogeneous, warm_start, weights_and_bias
-from mlcore.linear.newton_method import Terms, newton
-from mlcore.linear.wide import solve_any_size
+from mlcore.linear.design import Design
+from mlcore.linear.newton_method import Terms, newton, solve_hessian
+from mlcore.linear.wide import choose_solver
 from mlcore.reporting import warn_unconverged
 from mlcore.validation import Array, check_features, check_target, choice, integer, number
 
@@ -46,8 +46,9 @@ def squared_terms(z: Array, y: Array, link: Link, unit: float) -> Terms:
     error = (mean - y) / unit
     rate = link.slope(mean) / unit
     slope = error * rate
-    curvature = np.maximum(rate**2 + slope * link.bend(mean), rate**2 / 10)
-    return Terms(error @ error / 2, slope, curvature)
+    square = rate**2
+    curvature = np.maximum(square + slope * link.bend(mean), square / 10)
+    return Terms(error**2 / 2, slope, curvature)
 
 
 @dataclass(eq=False, repr=False)
@@ -73,7 +74,7 @@ class GeneralizedLinearModel(RegressorMixin, Estimator):
     intercept_ : float
         The bias.
     n_iter_ : int
-        The steps taken on all the rows.
+        The steps taken.
 
     Examples
     --------
@@ -97,16 +98,17 @@ class GeneralizedLinearModel(RegressorMixin, Estimator):
                 f"The {self.link} link predicts values in {link.means}, but the mean of y is "
                 f"{target.mean():.4g}. Rescale y, or choose another link."
             )
-        X, ridge, origin = homogeneous(X)
-        start = np.append(np.zeros(len(origin)), link.g(target.mean()))
-        loss = partial(squared_terms, link=link, unit=np.abs(target - target.mean()).mean() or 1.0)
+        design = Design(X)
+        start = np.append(np.zeros(len(design.used)), link.g(target.mean()))
+        unit = np.abs(target - target.mean()).mean() or 1.0
+        loss = partial(squared_terms, y=target, link=link, unit=unit)
+        solve = choose_solver(design.X, start, solve_hessian)
+        steps = newton(design.X, loss, design.ridge, start, self.tol, solve)
         with np.errstate(over="ignore"):  # a step that overflows is halved like any other bad one
-            start = warm_start(X, target, loss, ridge, start, solve_any_size)
-            steps = newton(X, partial(loss, y=target), ridge, start, self.tol, solve_any_size)
             path = [point.beta for point in islice(steps, self.max_iter)]
             if next(steps, None):
                 warn_unconverged(self)
-        self.coef_, self.intercept_ = weights_and_bias(path[-1], origin)
+        self.coef_, self.intercept_ = design.weights_and_bias(path[-1])
         self.n_iter_ = len(path)
         return self
 

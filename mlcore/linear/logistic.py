@@ -1,5 +1,6 @@
 """Logistic regression by Newton's method, for two classes or more."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -11,15 +12,12 @@ from scipy.special import expit
 
 from mlcore.base import Classifier
 from mlcore.indexing import batches
-from mlcore.linear.fitting import homogeneous, warm_start, weights_and_bias
-from mlcore.linear.newton_method import Point, Terms, newton, solve_damped, weighted_gram
-from mlcore.linear.wide import LARGEST, LBFGS, solve_any_size
+from mlcore.linear.design import Design
+from mlcore.linear.newton_method import Terms, newton, solve_damped, solve_hessian, weighted_gram
+from mlcore.linear.wide import choose_solver
 from mlcore.reporting import warn_unconverged
 from mlcore.softmax import log_softmax, softmax
 from mlcore.validation import Array, check_features, class_weights, integer, number
-
-WIDE = 200
-"""With more unknowns than this, writing out the Hessian at every step does not pay."""
 
 SEPARATED = (
     "The classes show separation: a plane parts them, wholly or partly, so the likelihood has no "
@@ -35,8 +33,8 @@ def logistic_terms(z: Array, y: Array) -> Terms:
     odds = np.exp(-np.abs(z))  # of the less likely class, so that nothing overflows
     doubt = odds / (1 + odds)  # its probability: the smaller of p and 1 − p
     error: Array = (z > 0) - y  # p − y, if there were no doubt
-    loss = error @ z + np.log1p(odds).sum()
-    return Terms(loss, error + np.where(z > 0, -doubt, doubt), doubt * (1 - doubt))
+    slope = error + np.where(z > 0, -doubt, doubt)
+    return Terms(error * z + np.log1p(odds), slope, doubt * (1 - doubt))
 
 
 def softmax_terms(z: Array, y: Array) -> Terms:
@@ -46,38 +44,28 @@ def softmax_terms(z: Array, y: Array) -> Terms:
     """
     log_p = log_softmax(z)
     p = np.exp(log_p)
-    return Terms(-np.sum(y * log_p), p - y, p * (1 - p), coupling=p)
+    return Terms(-y * log_p, p - y, p * (1 - p), coupling=p)
 
 
-def weighted_terms(z: Array, y: Array, weights: Array) -> Terms:
-    """The loss :eq:`lin-weighted`, with its slope and curvature.
+def weighted_terms(z: Array, y: Array, plain: Callable, a: Array) -> Terms:
+    """The loss :eq:`lin-weighted`: the `plain` one, with sample i counted aᵢ times.
 
-    z (m,) scores, y (m,) of 0 and 1, weights (2,) of the classes
+    a is (m,), or (m, 1) for the softmax, whose coupling enters H as a product of two.
     """
-    a = np.where(y == 1, weights[1], weights[0])  # step 1
-    losses = np.logaddexp(0, np.where(y == 1, -z, z))  # −ln p or −ln(1 − p)
-    plain = logistic_terms(z, y)
-    return Terms(a @ losses, a * plain.slope, a * plain.curvature)  # step 2
+    losses, slope, curvature, p = plain(z, y)
+    coupling = None if p is None else np.sqrt(a) * p
+    return Terms(a * losses, a * slope, a * curvature, coupling)
 
 
-def weighted_softmax_terms(z: Array, y: Array, weights: Array) -> Terms:
-    """`softmax_terms`, with each sample counted by its class's weight. weights (N,)"""
-    a = (y @ weights)[:, None]
-    _, slope, curvature, p = softmax_terms(z, y)
-    return Terms(-np.sum(a * y * log_softmax(z)), a * slope, a * curvature, np.sqrt(a) * p)
-
-
-def solve_softmax(X: Array, here: Point, ridge: Array, gradient: Array) -> Array:
-    """H⁻¹ times the (n, N) gradient, where H has an n×n block for each pair of classes."""
+def solve_softmax(X: Array, terms: Terms, ridge: Array, gradient: Array) -> Array:
+    """H⁻¹ times the (n, N) gradient of :eq:`lin-softmax`. H has a block for each two classes."""
     n, N = gradient.shape
-    if n * N > WIDE:
-        return solve_any_size(X, here, ridge, gradient)
     H = np.zeros((N * n, N * n))
     for rows in batches(len(X), 1000):
-        A = (here.terms.coupling[rows].T[:, None] * X[rows].T).reshape(N * n, -1)
+        A = (terms.coupling[rows].T[:, None] * X[rows].T).reshape(N * n, -1)
         H -= A @ A.T
     for c, own in enumerate(batches(N * n, n)):
-        H[own, own] = weighted_gram(X, here.terms.curvature[:, c]) + np.diagflat(ridge)
+        H[own, own] = weighted_gram(X, terms.curvature[:, c]) + np.diagflat(ridge)
     # Adding one number to all N scores changes nothing. Curvature that way makes H invertible,
     # and leaves the step as it is, since the gradient has no part that way.
     H += np.tile(np.diag(H.diagonal().reshape(N, n).mean(axis=0)), (N, N)) / N
@@ -124,8 +112,7 @@ class LogisticRegression(LinearClassifier):
     tol : float, default=1e-4
         Stop when the next step is forecast to change no training row's score by more than this.
     max_iter : int, default=100
-        The most Newton steps. With over 200 weights and a moderate C, each may be replaced by
-        ten quasi-Newton steps, which count as one here, in `n_iter_` and in `history_`.
+        The most Newton steps.
     record : bool, default=False
         Whether to keep every step in `history_`.
 
@@ -136,7 +123,7 @@ class LogisticRegression(LinearClassifier):
     intercept_ : ndarray of shape (1,) or (N,)
         The biases.
     n_iter_ : int
-        The Newton steps taken on all the rows.
+        The Newton steps taken.
     history_ : list of (coef, intercept)
         The start and each step after it, if `record`.
 
@@ -162,36 +149,28 @@ class LogisticRegression(LinearClassifier):
         weights = class_weights(self.class_weight, self.classes_, codes)
         if self.class_weight is not None and np.ptp(codes[weights > 0]) == 0:
             raise ValueError("class_weight leaves one class. Give two or more a positive weight.")
-        C = self.C * weights.mean()  # so that the loss can have weights of mean 1
-        X, ridge, origin = homogeneous(X, self.fit_intercept, C)
+        # The weights' mean goes into C, so that the loss keeps its usual size.
+        design = Design(X, self.fit_intercept, self.C * weights.mean())
+        a = weights / weights.mean()
+        loss: Callable
         if len(self.classes_) == 2:
             target = codes.astype(float)
-            loss, solve = logistic_terms, solve_any_size
+            loss, direct, ridge = logistic_terms, solve_hessian, design.ridge
         else:
-            target = np.equal.outer(range(len(self.classes_)), codes).T
-            loss, solve = softmax_terms, solve_softmax
-            ridge = ridge[:, None]
-        if np.ptp(weights) > 0:
-            by_class = np.bincount(codes, weights) / np.bincount(codes)
-            weighted = weighted_terms if target.ndim == 1 else weighted_softmax_terms
-            loss = partial(weighted, weights=by_class / weights.mean())
-        start = warm_start(X, target, loss, ridge, np.zeros(X.shape[1:] + target.shape[1:]), solve)
-        quasi = start.size > WIDE and len(start) <= min(len(X), 2 * LARGEST)
-        # Under a faint penalty the objective is so level that L-BFGS would stop too soon.
-        quasi = quasi and np.vdot(X, X) / len(X) < 1e7 / C
-        solver = LBFGS() if quasi else solve
-        steps = newton(X, partial(loss, y=target), ridge, start, self.tol, solver)
-        path = [start]
+            target = np.equal.outer(range(len(self.classes_)), codes).T.astype(float)
+            loss, direct, ridge = softmax_terms, solve_softmax, design.ridge[:, None]
+            a = a[:, None]
+        if np.ptp(a) > 0:
+            loss = partial(weighted_terms, plain=loss, a=a)
+        path = [np.zeros(design.ridge.shape + target.shape[1:])]
+        solve = choose_solver(design.X, path[0], direct)
+        steps = newton(design.X, partial(loss, y=target), ridge, path[0], self.tol, solve)
         separated = False
-        for _ in range(self.max_iter):
-            points = list(islice(steps, 10 if quasi else 1))
-            if not points:
-                break
-            point = points[-1]
+        for point in islice(steps, self.max_iter):
             path.append(point.beta)
             separated |= point.move > 0.5 and abs(point.gain) < 1e-10  # level, yet still moving
-        self.coef_, self.intercept_ = _model(path[-1], origin)
-        self.history_ = [_model(beta, origin) for beta in path if self.record]
+        self.coef_, self.intercept_ = _model(path[-1], design)
+        self.history_ = [_model(beta, design) for beta in path if self.record]
         self.n_iter_ = len(path) - 1
         if next(steps, None):
             warn_unconverged(self)
@@ -200,7 +179,7 @@ class LogisticRegression(LinearClassifier):
         return self
 
 
-def _model(beta: Array, origin: Array) -> tuple[Array, Array]:
+def _model(beta: Array, design: Design) -> tuple[Array, Array]:
     """`coef_` and `intercept_`. Those of many classes are made to sum to zero."""
     beta = beta[:, None] if beta.ndim == 1 else beta - beta.mean(axis=1, keepdims=True)
-    return weights_and_bias(beta, origin)
+    return design.weights_and_bias(beta)

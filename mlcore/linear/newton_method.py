@@ -17,12 +17,21 @@ ROUNDING = 1e-13
 
 
 class Terms(NamedTuple):
-    """A loss, and its first and second derivatives with respect to each score."""
+    """Each sample's loss, and its first and second derivatives with respect to each score."""
 
-    loss: float
+    losses: Array
     slope: Array
     curvature: Array
     coupling: Any = None  # the softmax's p: scores a and b have the mixed derivative −p_a p_b
+
+    @property
+    def loss(self) -> float:
+        """The total over the samples."""
+        return self.losses.sum()
+
+    def of_rows(self, rows: Array) -> "Terms":
+        """The terms of the samples at these positions."""
+        return Terms(*(each.T.take(rows, axis=-1).T for each in self if each is not None))
 
 
 class Point(NamedTuple):
@@ -43,7 +52,7 @@ def newton(
     here = evaluate(loss, ridge, beta, X @ beta)
     while True:
         gradient = X.T @ here.terms.slope + ridge * here.beta  # step 1
-        step = solve(X, here, ridge, gradient)  # step 2
+        step = solve(X, here.terms, ridge, gradient)  # step 2
         there = line_search(X, loss, ridge, here, step)  # step 3
         yield there
         if converged(here, there, tol):  # step 4
@@ -51,9 +60,9 @@ def newton(
         here = there
 
 
-def solve_hessian(X: Array, here: Point, ridge: Array, gradient: Array) -> Array:
+def solve_hessian(X: Array, terms: Terms, ridge: Array, gradient: Array) -> Array:
     """H⁻¹ times the gradient, with H as in :eq:`lin-logistic-hessian`."""
-    H = weighted_gram(X, here.terms.curvature) + np.diag(ridge)
+    H = weighted_gram(X, terms.curvature) + np.diag(ridge)
     return solve_damped(H, gradient)
 
 
@@ -88,12 +97,13 @@ def weighted_gram(X: Array, weights: Array) -> Array:
     return A.T @ A
 
 
-def damp(H: Array) -> Array:
+def damp(H: Array, share: float = ROUNDING) -> Array:
     """Make a positive semi-definite H invertible, in place.
 
-    Its diagonal is raised by a few rounding errors, and a zero there becomes 1.
+    Its diagonal is raised by a `share` of itself, and a zero there becomes 1.
     """
-    np.fill_diagonal(H, H.diagonal() * (1 + ROUNDING) + (H.diagonal() == 0))
+    diagonal = H.diagonal()
+    H.flat[:: len(H) + 1] = diagonal * (1 + share) + (diagonal == 0)
     return H
 
 

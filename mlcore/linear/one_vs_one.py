@@ -1,12 +1,11 @@
 """One binary learner for each pair of classes, and a vote."""
 
-from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csc_array
 
-from mlcore.linear.decomposition import Decomposition, vote
+from mlcore.linear.decomposition import Decomposition
 from mlcore.validation import Array
 
 
@@ -18,7 +17,6 @@ def pair_code_book(n_classes: int, *, sparse: bool = False) -> Any:
     return book if sparse else book.toarray()
 
 
-@dataclass(eq=False, repr=False)
 class OneVsOneClassifier(Decomposition):
     """Train a binary learner on each pair of classes, and predict the class with most wins.
 
@@ -48,12 +46,5 @@ class OneVsOneClassifier(Decomposition):
     ['a', 'b']
     """
 
-    estimator: Any
-    _: KW_ONLY
-    n_jobs: int | None = None
-
     def _code_book(self, n_classes: int) -> Array:
         return pair_code_book(n_classes)
-
-    def _decode(self, confidences: Array) -> Array:
-        return vote(confidences, self.code_book_)

@@ -1,6 +1,5 @@
 """One binary learner for each class, against all the others."""
 
-from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,6 @@ from mlcore.ties import TIE
 from mlcore.validation import Array
 
 
-@dataclass(eq=False, repr=False)
 class OneVsRestClassifier(Decomposition):
     """Train a binary learner for each class against the rest, and trust the most confident.
 
@@ -38,10 +36,6 @@ class OneVsRestClassifier(Decomposition):
     >>> OneVsRestClassifier(LogisticRegression()).fit(X, y).predict([[4, 1]]).tolist()
     ['b']
     """
-
-    estimator: Any
-    _: KW_ONLY
-    n_jobs: int | None = None
 
     def _code_book(self, n_classes: int) -> Array:
         book = 2 * np.eye(n_classes, dtype=int) - 1

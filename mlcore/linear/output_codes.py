@@ -1,6 +1,6 @@
 """Error-correcting output codes: many classes against many, several times over."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -38,7 +38,7 @@ def make_code_book(n_classes: int, n_bits: int, random_state: Any = None) -> Arr
     return book
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(eq=False, repr=False, kw_only=True)
 class OutputCodeClassifier(Decomposition):
     """Give each class a code word, learn each bit, and predict the class with the nearest word.
 
@@ -74,12 +74,9 @@ class OutputCodeClassifier(Decomposition):
     ((3, 3), ['b'])
     """
 
-    estimator: Any
-    _: KW_ONLY
     code_size: float = number(1.5, above=0, below=np.inf)
     decoding: str = choice("euclidean", ["euclidean", "hamming"])
     random_state: Any = None
-    n_jobs: int | None = None
 
     def _code_book(self, n_classes: int) -> Array:
         n_bits = 1 if n_classes == 2 else int(round(n_classes * self.code_size, 9))

@@ -7,12 +7,11 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.sparse import issparse
 from sklearn.utils import Tags
 
-from mlcore.linear import homogeneous, weights_and_bias
+from mlcore.linear import Design
 from mlcore.reporting import progress
-from mlcore.svm.machine import Machine
+from mlcore.svm.machine import Machine, PairFit
 from mlcore.svm.primal import hinge, squared_hinge
 from mlcore.validation import Array, check_features, choice, integer, number
 
@@ -69,32 +68,24 @@ class LinearSVC(Machine):
     loss: str = choice("squared_hinge", SOLVERS)
     tol: float = number(1e-4, above=0, below=1)
     max_iter: int = integer(1000)
-    record: bool = False
-    n_jobs: int | None = None
     verbose: bool = False
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Find the plane between each pair of classes."""
         X = check_features(self, X, reset=True, accept_sparse=True)
         solve = partial(self._solve, X, self._split(y, X.shape[0])[1])
-        self.coef_ = np.array([w for _, _, w in self._fit_pairs(solve)])
+        self.coef_ = np.array([fit.w for _, _, fit in self._fit_pairs(solve)])
         return self
 
-    def _solve(self, X: Any, members: list[Array], a: int, b: int) -> tuple[Any, ...]:
-        X = X[np.concatenate([members[a], members[b]])]
+    def _solve(self, X: Any, members: list[Array], a: int, b: int) -> PairFit:
+        design = Design(X[np.concatenate([members[a], members[b]])], C=self.C)
         y = np.repeat([-1.0, 1.0], [len(members[a]), len(members[b])])
-        used = np.flatnonzero(np.bincount(X.indices)) if issparse(X) else slice(None)
-        design, ridge, origin = homogeneous(X[:, used], C=self.C)
-        steps = SOLVERS[self.loss](design, y, ridge, self.tol)
-        history = []
-        taken = 0
-        for plane in progress(islice(steps, self.max_iter), self.verbose, "LinearSVC", "step"):
-            w = np.zeros(X.shape[1])
-            w[used], bias = weights_and_bias(plane, origin)
-            taken += 1
-            if self.record and len(members) == 2:
-                history.append((w, bias))
-        return w, bias, taken, next(steps, None) is None, history
+        steps = SOLVERS[self.loss](design.X, y, design.ridge, self.tol)
+        path = list(progress(islice(steps, self.max_iter), self.verbose, "LinearSVC", "step"))
+        record = self.record and len(members) == 2
+        history = [design.weights_and_bias(plane) for plane in path if record]
+        w, bias = design.weights_and_bias(path[-1])
+        return PairFit(w, bias, len(path), next(steps, None) is None, history)
 
     def decision_function(self, X: Any) -> Array:
         """f(x) = wᵀx + b, positive for `classes_[1]`; with more classes, their (m, N) votes."""

@@ -1,8 +1,9 @@
 """What the primal and the dual classifier share: one machine for each pair of classes."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from joblib import Parallel, delayed
@@ -15,6 +16,18 @@ from mlcore.reporting import warn_unconverged
 from mlcore.validation import Array
 
 
+class PairFit(NamedTuple):
+    """The machine for one pair of classes, and how its solver fared."""
+
+    w: Any  # with a linear kernel only
+    bias: float
+    n_iter: int
+    converged: bool
+    history: list
+    beta: Any = None  # in the dual only: αᵢyᵢ for the rows of each of the two classes
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
 class Machine(MarginClassifier):
     """A two-class machine, or a vote among one machine for each pair of classes.
 
@@ -22,30 +35,27 @@ class Machine(MarginClassifier):
     their own, so X is checked once, and a prediction computes each kernel value once.
     """
 
-    n_jobs: int | None
+    record: bool = False
+    n_jobs: int | None = None
 
     def _split(self, y: ArrayLike, n_rows: int) -> tuple[Array, list[Array]]:
         """Record the classes, and return each row's class and each class's rows."""
         codes = self._fit_classes(y, n_rows, at_least=2)
         return codes, [np.flatnonzero(codes == c) for c in range(len(self.classes_))]
 
-    def _fit_pairs(self, solve: Callable) -> Iterator[tuple[int, int, Any]]:
-        """Yield each pair a < b with its solution, once it is found, so that none need be kept.
-
-        ``solve(a, b)`` returns the solution, the bias, the steps, convergence and the history.
-        """
+    def _fit_pairs(self, solve: Callable) -> Iterator[tuple[int, int, PairFit]]:
+        """Yield each pair a < b with ``solve(a, b)``, once it is found, so that none is kept."""
         pairs = list(combinations(range(len(self.classes_)), 2))
         parallel = Parallel(self.n_jobs, prefer="threads", return_as="generator")
-        fits = parallel(delayed(solve)(*pair) for pair in pairs)
         self.intercept_ = np.empty(len(pairs))
         self.n_iter_ = 0
         settled = True
-        for t, (solution, intercept, steps, converged, history) in enumerate(fits):
-            self.intercept_[t] = intercept
-            self.history_ = history
-            self.n_iter_ = max(self.n_iter_, steps)
-            settled &= converged
-            yield *pairs[t], solution
+        for t, fit in enumerate(parallel(delayed(solve)(a, b) for a, b in pairs)):
+            self.intercept_[t] = fit.bias
+            self.history_ = fit.history
+            self.n_iter_ = max(self.n_iter_, fit.n_iter)
+            settled &= fit.converged
+            yield *pairs[t], fit
         if not settled:
             warn_unconverged(self, "Standardise X, lower C, or raise max_iter.")
 

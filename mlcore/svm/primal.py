@@ -1,7 +1,7 @@
 """The primal problem, as a loss for the Newton's method of `mlcore.linear`.
 
 X is an (m, n) design matrix, dense or sparse, and y holds ±1. The objective is divided by C, so
-`ridge` is 1/C for each weight, and a force α is a share of C.
+`ridge` is 1/C for each weight, and a multiplier α is a share of C.
 """
 
 from collections.abc import Iterator
@@ -14,33 +14,50 @@ from mlcore.linear import Terms, newton, solve_any_size
 from mlcore.validation import Array
 
 
-def spring_terms(f: Array, y: Array, rho: float, preload: Any, cap: float) -> Terms:
-    """The loss of springs: :eq:`svm-pull`, or with a preload, :eq:`svm-rounded`."""
-    pull = preload + rho * (1 - y * f)
-    alpha = pull.clip(0, cap)
-    loss = alpha @ (pull - alpha / 2) / rho
-    return Terms(loss, slope=-alpha * y, curvature=rho * (alpha == pull))
+def squared_hinge_terms(f: Array, y: Array) -> Terms:
+    """The loss of :eq:`svm-squared`, with the slope of :eq:`svm-squared-gradient`."""
+    violation = np.maximum(0, 1 - y * f)
+    return Terms(violation**2, -2 * y * violation, curvature=2.0 * (violation > 0))
 
 
-def newton_direction(X: Any, here: Any, ridge: Array, gradient: Array) -> Array:
-    """Solve :eq:`svm-newton`, in which only the rows where the loss curves appear."""
-    A = np.flatnonzero(here.terms.curvature)
-    curved = here.terms._replace(curvature=here.terms.curvature[A])
-    return solve_any_size(X[A], here._replace(terms=curved), ridge, gradient)
+def solve_active(X: Any, terms: Terms, ridge: Array, gradient: Array) -> Array:
+    """Solve :eq:`svm-newton`, whose matrix is a sum over the active set A alone."""
+    A = np.flatnonzero(terms.curvature > 0)
+    return solve_any_size(X[A], terms.of_rows(A), ridge, gradient)
 
 
 def squared_hinge(X: Any, y: Array, ridge: Array, tol: float) -> Iterator[Array]:
     """Minimise :eq:`svm-squared`, and yield (w; b) after each step."""
-    loss = partial(spring_terms, y=y, rho=2.0, preload=0.0, cap=np.inf)
-    plane = np.zeros(X.shape[1])
+    loss = partial(squared_hinge_terms, y=y)
+    plane = between_means(X, y)  # step 1
     m, n = X.shape
-    ease = 4 * (X**2).sum() / m * min(n / m, 1) / (ridge[0] or 1.0)  # step 1
-    while ease > 3:  # step 2
-        plane = next(newton(X, loss, ease * ridge, plane, tol, newton_direction)).beta
+    factor = 4 * (X**2).sum() / m * min(n / m, 1) / (ridge[0] or 1.0)  # step 2
+    while factor > 3:  # step 3
+        plane = next(newton(X, loss, factor * ridge, plane, tol, solve_active)).beta
         yield plane
-        ease /= 3
-    for point in newton(X, loss, ridge, plane, tol**2, newton_direction):  # step 3
+        factor /= 3
+    for point in newton(X, loss, ridge, plane, tol**2, solve_active):  # step 4
         yield point.beta
+
+
+def between_means(X: Any, y: Array) -> Array:
+    """A start for :eq:`svm-squared`: the least-squares (w; b), with w along the means' line."""
+    share = y.mean()
+    w = (y - share) @ X
+    w /= np.abs(w).max() or 1.0  # so that the squares below do not overflow
+    f = X @ w
+    centre = f.mean()
+    f -= centre
+    slope = f @ y / (f @ f or 1.0)
+    return np.append(slope * w[:-1], share + slope * (w[-1] - centre))
+
+
+def augmented_terms(f: Array, y: Array, multipliers: Array, rho: float) -> Terms:
+    """The augmented Lagrangian's loss :eq:`svm-rounded`, without its constant."""
+    peak = multipliers + rho * (1 - y * f)
+    alpha = peak.clip(0, 1)
+    losses = alpha * (peak - alpha / 2) / rho
+    return Terms(losses, -alpha * y, curvature=rho * (alpha == peak))
 
 
 def hinge(X: Any, y: Array, ridge: Array, tol: float) -> Iterator[Array]:
@@ -49,8 +66,8 @@ def hinge(X: Any, y: Array, ridge: Array, tol: float) -> Iterator[Array]:
     alpha = np.zeros(len(y))
     rho = min(1.0, 200 * len(y) * (ridge[0] or 1.0) / (X**2).sum())
     while True:
-        loss = partial(spring_terms, y=y, rho=rho, preload=alpha, cap=1.0)  # step 1
-        for point in newton(X, loss, ridge, plane, tol**2, newton_direction):
+        loss = partial(augmented_terms, y=y, multipliers=alpha, rho=rho)  # step 1
+        for point in newton(X, loss, ridge, plane, tol**2, solve_active):
             plane = point.beta
             yield plane
         before, alpha = alpha, -y * point.terms.slope  # step 2

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcore.scaling import centre
-from mlcore.svm.dual import Dual
-from mlcore.svm.machine import Machine
+from mlcore.svm.dual import MEGABYTE, Dual
+from mlcore.svm.machine import Machine, PairFit
 from mlcore.svm.smo import bias
 from mlcore.validation import Array, check_features, check_fitted, check_number, class_weights
 
@@ -35,7 +35,8 @@ class SVC(Machine, Dual):
     tol : float, default=1e-3
         The largest violation of the KKT conditions that is accepted.
     cache_size : float, default=200
-        The megabytes of kernel values to keep for the pair of classes at hand.
+        The megabytes of kernel values to keep for the pair of classes at hand. As many again
+        may hold the values within each class, which its pairs share.
     max_iter : int, default=-1
         The most steps; −1 allows 10,000 and another 2,000 for each row.
     newton : bool, default=True
@@ -83,8 +84,6 @@ class SVC(Machine, Dual):
     """
 
     class_weight: dict | str | None = None
-    record: bool = False
-    n_jobs: int | None = None
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Find the support vectors and their multipliers."""
@@ -95,9 +94,12 @@ class SVC(Machine, Dual):
         self.class_weight_ = weights[[rows[0] for rows in members]]
         betas = np.zeros((len(members), len(X)))  # [c, i]: βᵢ against class c
         self._weights = []
-        for a, b, (beta, w) in self._fit_pairs(partial(self._solve, X, members)):
-            betas[b, members[a]], betas[a, members[b]] = beta
-            self._weights += w
+        # A class's own block of K is the same in all its pairs, unless each pair is centred.
+        affordable = np.sum(np.bincount(codes) ** 2) <= self.cache_size * MEGABYTE
+        shared: dict | None = {} if affordable and self.kernel != "linear" else None
+        for a, b, fit in self._fit_pairs(partial(self._solve, X, members, shared)):
+            betas[b, members[a]], betas[a, members[b]] = fit.beta
+            self._weights.append(fit.w)
         used = np.count_nonzero(betas, axis=0) > 0
         self.support_ = np.flatnonzero(used)
         self.support_vectors_ = X[used]
@@ -106,7 +108,7 @@ class SVC(Machine, Dual):
         self.n_support_ = np.array([len(own) for own in self._members])
         return self
 
-    def _solve(self, X: Array, members: list[Array], a: int, b: int) -> tuple:
+    def _solve(self, X: Array, members: list[Array], shared: Any, a: int, b: int) -> PairFit:
         # The class seen first is made +1, so that the solver's path ignores the classes' names.
         sign = 1 if members[b][0] < members[a][0] else -1
         plus, minus = (b, a)[::sign]
@@ -121,10 +123,21 @@ class SVC(Machine, Dual):
         path: list[Array] = []
         record = self.record and len(members) == 2
         watch = (lambda beta: path.append(np.bincount(rows, np.abs(beta)))) if record else None
-        taken, converged = self._maximise(X, state, partial(self.kernel_, X), watch)
-        w = [sign * beta @ X] if self.kernel == "linear" else []
-        intercept = sign * bias(*state) - sum(each @ origin for each in w)
-        return ((sign * beta[n:], sign * beta[:n])[::sign], w), intercept, taken, converged, path
+        within = {} if shared is None else shared
+        matrix = partial(self._matrix, {plus: X[:n], minus: X[n:]}, within)
+        taken, converged = self._maximise(X, state, matrix, watch)
+        w = sign * beta @ X if self.kernel == "linear" else None
+        intercept = sign * bias(*state) - (0 if w is None else float(w @ origin))
+        halves = (sign * beta[n:], sign * beta[:n])[::sign]
+        return PairFit(w, intercept, taken, converged, path, halves)
+
+    def _matrix(self, pair: dict[int, Array], within: dict[int, Array]) -> Array:
+        """The kernel matrix of two classes' rows. `within` keeps each class's own block of it."""
+        for c in pair.keys() - within.keys():
+            within[c] = self.kernel_(pair[c])
+        first, second = pair
+        between = self.kernel_(pair[first], pair[second])
+        return np.block([[within[first], between], [between.T, within[second]]])
 
     def _pair_sums(self, K: Array) -> Array:
         """Σᵢ βᵢKᵢ for each pair of classes. K (s, m) has a row for each support vector → (m, L)"""

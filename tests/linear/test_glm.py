@@ -77,8 +77,8 @@ def test_a_column_that_cannot_be_squared_is_refused_and_such_a_target_is_fitted(
     assert_allclose(GeneralizedLinearModel().fit(X, y * unit).coef_, [1, -0.5], atol=1e-4)
 
 
-def test_many_rows_start_from_a_rough_fit_and_reach_the_same_answer():
-    X = np.random.default_rng(1).normal(size=(20_000, 2))
-    model = GeneralizedLinearModel().fit(X, np.exp(X @ [1, -0.5] - 1))
-    assert_allclose([*model.coef_, model.intercept_], [1, -0.5, -1], atol=1e-5)
-    assert model.n_iter_ <= 2
+@pytest.mark.parametrize("d", [2, 40])
+def test_many_rows_reach_the_answer(d):
+    X = np.random.default_rng(1).normal(size=(20_000, d))
+    model = GeneralizedLinearModel().fit(X, np.exp(X[:, :2] @ [1, -0.5] - 1))
+    assert_allclose([model.intercept_, *model.coef_], [-1, 1, -0.5] + [0] * (d - 2), atol=1e-5)

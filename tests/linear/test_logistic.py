@@ -1,3 +1,4 @@
+import warnings
 from contextlib import nullcontext
 
 import numpy as np
@@ -12,7 +13,7 @@ from sklearn.metrics import log_loss
 from sklearn.preprocessing import PolynomialFeatures
 
 from mlcore.datasets import load_watermelon, make_blobs
-from mlcore.linear import LogisticRegression, logistic
+from mlcore.linear import LogisticRegression, wide
 from tests.invariants import assert_same_after, assert_sound, awkward_tables
 
 pytestmark = pytest.mark.filterwarnings("error::sklearn.exceptions.ConvergenceWarning")
@@ -44,16 +45,16 @@ def test_wide_problems_match_scikit_learn():
     assert_matches_twin(X[:300], y[:300])
 
 
-def test_quasi_newton_steps_match_the_direct_solve_when_ill_conditioned(monkeypatch):
+def test_truncated_newton_steps_match_the_direct_solve_when_ill_conditioned(monkeypatch):
     X, y = load_breast_cancer(return_X_y=True)
     X = PolynomialFeatures(include_bias=False).fit_transform(X[:, :20])
     iterative = LogisticRegression().fit(X, y).predict_proba(X)
-    monkeypatch.setattr(logistic, "WIDE", 1000)
+    monkeypatch.setattr(wide, "CHEAP", np.inf)
     assert_allclose(iterative, LogisticRegression().fit(X, y).predict_proba(X), atol=1e-4)
 
 
 @pytest.mark.parametrize("rare", [False, True])
-def test_many_rows_even_if_the_rough_fit_misses_a_class(rare):
+def test_many_rows_with_and_without_a_rare_class(rare):
     X, y = make_blobs(3000, [(0, 0), (2, 0), (0, 2)], random_state=0)
     y[[1, 2]] = 3 if rare else 0
     assert_matches_twin(X, y)
@@ -141,13 +142,48 @@ def test_every_route_to_the_step_of_a_wide_problem(shape, n_classes, fit_interce
 @pytest.mark.parametrize("C", [1, 20, 1e4])
 def test_wide_solvers_reach_newtons_answer_on_raw_pixels(C, monkeypatch):
     X, y = load_digits(n_class=6, return_X_y=True)
-    quasi = LogisticRegression(C=C).fit(16 * X[:500], y[:500])
-    monkeypatch.setattr(logistic, "WIDE", 1000)
+    rough = LogisticRegression(C=C).fit(16 * X[:500], y[:500])
+    monkeypatch.setattr(wide, "CHEAP", np.inf)
     plain = LogisticRegression(C=C).fit(16 * X[:500], y[:500])
-    assert_allclose(quasi.predict_proba(16 * X), plain.predict_proba(16 * X), atol=1e-3)
+    assert_allclose(rough.predict_proba(16 * X), plain.predict_proba(16 * X), atol=1e-3)
 
 
 def test_separation_is_named_with_many_weights():
     X, y = load_digits(n_class=4, return_X_y=True)
     with pytest.warns(ConvergenceWarning, match="separation"):
         assert LogisticRegression(C=np.inf).fit(X, y).score(X, y) == 1
+
+
+def many_rows(n_classes):
+    rng = np.random.default_rng(1)
+    X = rng.normal(size=(6000, 30))
+    score = X @ rng.normal(size=30) / 3 + rng.logistic(size=len(X))
+    return X, np.digitize(score, [0, 1, 2][: n_classes - 1])
+
+
+@pytest.mark.parametrize("n_classes", [2, 4])
+def test_a_kept_preconditioner_is_not_misled_by_a_wild_value(n_classes, monkeypatch):
+    X, y = many_rows(n_classes)
+    X[0, 0] = 1e9
+    model = LogisticRegression(class_weight="balanced")
+    rough = model.fit(X, y).predict_proba(X[1:])
+    monkeypatch.setattr(wide, "CHEAP", np.inf)
+    assert_allclose(rough, model.fit(X, y).predict_proba(X[1:]), atol=3e-4)
+
+
+@pytest.mark.parametrize("n_classes", [2, 4])
+def test_conjugate_gradients_do_not_run_away_along_dependent_columns(n_classes):
+    X, y = many_rows(n_classes)
+    copies = np.c_[X, 50 * X[:, :5]] + 1e6
+    model = LogisticRegression(C=np.inf, tol=0)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # tol=0 may not end
+        found = model.fit(copies, y).predict_proba(copies)
+    assert_allclose(found, LogisticRegression(C=np.inf).fit(X, y).predict_proba(X), atol=1e-4)
+
+
+@pytest.mark.parametrize("fit_intercept", [True, False])
+def test_a_blank_column_gets_no_weight_and_the_others_keep_their_places(fit_intercept):
+    X, y = load_iris(return_X_y=True)
+    model = LogisticRegression(fit_intercept=fit_intercept)
+    expected = np.insert(model.fit(X, y).coef_, 1, 0, axis=1)
+    assert_allclose(model.fit(np.insert(X, 1, 0, axis=1), y).coef_, expected, atol=1e-9)

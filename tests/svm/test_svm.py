@@ -84,6 +84,13 @@ def test_a_column_of_timestamps(loss):
     assert_allclose(model.fit(stamps, y).decision_function(stamps), expected, atol=1e-3)
 
 
+def test_few_rows_in_wildly_unequal_units_at_large_c_need_few_steps():
+    for seed in range(5):
+        rng = np.random.default_rng(seed)
+        X, y = rng.normal(size=(60, 30)) * np.logspace(-8, 8, 30), rng.integers(2, size=60)
+        assert LinearSVC(C=1e4).fit(X, y).n_iter_ < 100
+
+
 @pytest.mark.parametrize(("kernel", "data"), [("linear", X * [1e9, 1]), ("poly", X + 1e4)])
 def test_a_dual_that_rounding_would_decide_is_refused(kernel, data):
     with pytest.raises(ValueError, match=r"too few digits.*Standardise"):
