@@ -13,7 +13,7 @@ from mlcore.evaluation import validation_split
 from mlcore.neural.layers import Layer, dense_layers
 from mlcore.neural.network import Loss, Network, cross_entropy
 from mlcore.neural.scaling import fit_scaling
-from mlcore.neural.training import Settings, Training
+from mlcore.neural.training import Settings, Trainer
 from mlcore.reporting import warn_unconverged
 from mlcore.softmax import softmax
 from mlcore.validation import Array, check_choice, check_features, check_widths, checked, number
@@ -52,20 +52,20 @@ class NetworkEstimator(Settings, Estimator):
             kept, held = ((X[rows], T[rows]) for rows in split)
         layers, optimiser = self._build(X, T.shape[1], rng)
         self.network_ = Network(layers, loss, self.alpha)
-        training = Training(self.network_, X, T, optimiser, self, rng)
+        trainer = Trainer(self.network_, X, T, optimiser, self, rng)
         if not holds_out:
-            converged = training.run(X, T)
+            converged = trainer.run(X, T)
         elif self.early_stopping != "auto":
-            converged = training.run(*kept, held=held)
+            converged = trainer.run(*kept, held=held)
         else:
-            training.run(*kept, goal=goal)
-            converged = training.run(*kept, held=held)
-            training.run(X, T, goal=training.error)
+            trainer.run(*kept, goal=goal)
+            converged = trainer.run(*kept, held=held)
+            trainer.run(X, T, goal=trainer.error)
         if self.tol is not None and not converged:
             warn_unconverged(self, "The error was still falling. Raise max_iter or tol.")
-        self.loss_curve_ = training.loss_curve
-        self.validation_curve_ = training.validation_curve
-        self.history_ = training.history
+        self.loss_curve_ = trainer.loss_curve
+        self.validation_curve_ = trainer.validation_curve
+        self.history_ = trainer.history
         self.n_iter_ = len(self.loss_curve_)
         self.loss_ = self.loss_curve_[-1]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.utils import check_random_state
@@ -49,21 +49,23 @@ class Settings:
     verbose: bool = False
 
 
-class Training:
-    """The loop that repeats :eq:`nn-descent` on one network, and what it has been through.
+class Training(NamedTuple):
+    """What a run of `train` went through."""
 
-    Attributes
-    ----------
-    loss_curve : list of float
-        Each epoch's mean batch error, with weight decay.
-    validation_curve : list of float
-        The error on the held-out rows, after each epoch that had any.
-    history : list of ndarray
-        The weights at the start and after each epoch, if they were recorded.
-    converged : bool
-        Whether the last run stopped improving, or met its goal, before the epochs ran out.
-    error : float
-        The error on the last run's training rows, with the weights that it left.
+    loss_curve: list[float]
+    """Each epoch's mean batch error, with weight decay."""
+    validation_curve: list[float]
+    """The error on the validation rows after each epoch, if there are any."""
+    history: list[Array]
+    """The weights at the start and after each epoch, if they were recorded."""
+    converged: bool
+    """Whether the error stopped improving before the epochs ran out."""
+
+
+class Trainer:
+    """The loop that repeats :eq:`nn-descent` on one network, and keeps the curves of a `Training`.
+
+    After a `run`, `error` is that on its training rows, with the weights that it left.
     """
 
     def __init__(
@@ -114,8 +116,7 @@ class Training:
             self.net.weights[:] = best_weights
         self.error = self.net.error(X, T)
         refuse_divergence(self.error, WORSE * self.start, self.rule.rate)
-        self.converged = bool(stalled > patience or best <= goal)
-        return self.converged
+        return bool(stalled > patience or best <= goal)
 
     def _patience(self, m: int, held: Any) -> int:
         """By default 5 epochs or 100 steps; for held-out rows, at least the epochs so far."""
@@ -153,9 +154,9 @@ def train(network: Network, X: Array, T: Array, optimiser: Optimiser, **settings
     usual: Any = {"max_iter": 200, "batch_size": None, "tol": None, "n_iter_no_change": 10}
     chosen = Settings(**usual | settings)
     check_fields(chosen)
-    training = Training(network, X, T, optimiser, chosen, check_random_state(chosen.random_state))
-    training.run(X, T, held)
-    return training
+    trainer = Trainer(network, X, T, optimiser, chosen, check_random_state(chosen.random_state))
+    converged = trainer.run(X, T, held)
+    return Training(trainer.loss_curve, trainer.validation_curve, trainer.history, converged)
 
 
 def pretrain(
