@@ -87,7 +87,7 @@ class Workspace(NamedTuple):
     sizes: Array  # of each rank's bin, in rows; likewise
     sides: Array  # three sets of sums: of all the bins, and of those below and above a threshold
     answers: Array  # each sample's, to the chosen test
-    answered: Array  # the weight of each answer
+    answered: Array  # the weight that gives each answer; the last place takes that of `GAP`
 
 
 @njit(cache=True, error_model="numpy", forceinline=True)
@@ -172,7 +172,7 @@ def sort_distinct(met: Array, ranks: Array) -> int:
 
 @njit(cache=True, inline="always")
 def tally(j: int, m: int, criterion: int, space: Workspace) -> Array:
-    """Add each of m samples to the bin of its rank in column j. Return the ranks used, rising."""
+    """Add each of m samples to the bin of its rank in column j. Return the used ranks, rising."""
     lowest = highest = space.table.ranks[j, space.samples[0].row]
     for i in range(m):
         space.met[i] = rank = space.table.ranks[j, space.samples[i].row]
@@ -386,7 +386,7 @@ def normalise(samples: Array, sums: Array, criterion: int, space: Workspace) -> 
 
 @njit(cache=True, inline="always")
 def apply_test(samples: Array, split: Any, space: Workspace) -> Array:
-    """Copy the samples to the workspace with their answers, and weigh each branch's answer."""
+    """Copy the samples to the workspace with their answers. Return the weight of each answer."""
     j = split.column
     V = max(2, space.table.n_categories[j])
     space.answered[:V] = 0
@@ -421,7 +421,8 @@ def grow_subtree(
     """Grow from the node `top`, until `nodes` is full or about `work` cells have been read.
 
     A node waits as its depth, its branch, and where its samples start and end in `stack`. Once
-    visited it has a row of `nodes` (see `Tree.of`). Return those rows, the waiting, and the stack.
+    visited it has a row of `nodes` (see `Tree.of`), and its children take its place in `stack`.
+    The result is those rows, the nodes that still wait, and the stack, which may have grown.
     """
     space = Workspace(rng, *arrays)
     waiting = [top]

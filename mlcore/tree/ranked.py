@@ -138,5 +138,5 @@ class RankedTable:
             sizes=np.zeros(m + 1),
             sides=np.zeros((3, K)),
             answers=np.empty(m, np.int64),
-            answered=np.zeros(self.table.n_categories.max() + 3),
+            answered=np.zeros(self.table.n_categories.max(initial=2) + 1),
         )[1:]

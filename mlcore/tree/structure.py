@@ -67,28 +67,29 @@ class Tree(NamedTuple):
         """Sum the rows of `source` from each row of X to its leaves, or from the leaves to it."""
         target = np.zeros((len(self.depth if to_leaves else X), source.shape[1]))
         X = np.require(X, requirements=["C", "W"])  # one kind of array, to compile once
-        tests = self.feature, self.threshold, self.first_child
+        tests = self.threshold, self.first_child
         for some in batches(len(X), 2**14):
-            _traverse(self, tests, X, (some.start, some.stop), (source, target, to_leaves))
+            _traverse(self, tests, X, some, source, target, to_leaves)
         return target
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _traverse(tree: Tree, tests: tuple, X: Array, span: tuple, load: tuple) -> None:
+def _traverse(
+    tree: Tree, tests: tuple, X: Array, rows: slice, source: Array, target: Array, to_leaves: bool
+) -> None:
     """A row that lacks the tested value goes down every branch, in the training proportions."""
-    feature, threshold, first_child = tests
-    source, target, to_leaves = load
+    threshold, first_child = tests
     pieces = [(0, 1.0)]
-    for i in range(*span):
+    for i in range(rows.start, rows.stop):
         node, share = 0, 1.0
         while True:
-            while feature[node] >= 0 and not np.isnan(X[i, feature[node]]):
-                value, child = X[i, feature[node]], first_child[node]
+            while tree.feature[node] >= 0 and not np.isnan(X[i, tree.feature[node]]):
+                value, child = X[i, tree.feature[node]], first_child[node]
                 if np.isnan(threshold[node]):  # its category's branch, or else the one for others
                     while tree.branch[child] != value and tree.branch[child] != OTHERS:
                         child += 1
                 node = child + (value > threshold[node])
-            if feature[node] >= 0:
+            if tree.feature[node] >= 0:
                 weights = tree.weight[first_child[node] :][: tree.n_children[node]]
                 share /= weights.sum()
                 for c, weight in enumerate(weights):
