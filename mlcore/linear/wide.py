@@ -80,8 +80,9 @@ def hessian_product(X: Any, terms: Terms, ridge: Array) -> Callable:
 
 
 def conjugate_gradients(H: Callable, b: Array, guess: Callable, rtol: float) -> tuple[Array, int]:
-    """Solve H(s) = b until the residual has shrunk by `rtol`. Return s, and the rounds taken.
+    """Solve H(s) = b for :eq:`lin-newton`, roughly. Return s, and the rounds taken.
 
+    The rounds end once the residual has shrunk by `rtol`.
     `guess` is the preconditioner: a rough H⁻¹, which also measures the residual.
     """
     s = np.zeros_like(b)
@@ -102,7 +103,7 @@ def conjugate_gradients(H: Callable, b: Array, guess: Callable, rtol: float) -> 
 
 
 class TruncatedNewton:
-    """The steps of one run on X, each found roughly by conjugate gradients.
+    """The steps :eq:`lin-newton` of one run on X, each found roughly by conjugate gradients.
 
     Their preconditioner is one n×n Hessian for all the classes, which takes care of the columns'
     units and correlations. It is kept until the rounds that it has served cost more than a new one,
