@@ -35,8 +35,8 @@ class SVC(Machine, Dual):
     tol : float, default=1e-3
         The largest violation of the KKT conditions that is accepted.
     cache_size : float, default=200
-        The megabytes of kernel values to keep for the pair of classes at hand. As many again
-        may hold the values within each class, which its pairs share.
+        The megabytes of kernel values to keep: those of the pair of classes at hand and, if there
+        is room, those within each class, which its pairs share.
     max_iter : int, default=-1
         The most steps; −1 allows 10,000 and another 2,000 for each row.
     newton : bool, default=True
@@ -95,7 +95,8 @@ class SVC(Machine, Dual):
         betas = np.zeros((len(members), len(X)))  # [c, i]: βᵢ against class c
         self._weights = []
         # A class's own block of K is the same in all its pairs, unless each pair is centred.
-        affordable = np.sum(np.bincount(codes) ** 2) <= self.cache_size * MEGABYTE
+        squares = np.bincount(codes) ** 2
+        affordable = squares.sum() + 4 * squares.max() <= self.cache_size * MEGABYTE
         shared: dict | None = {} if affordable and self.kernel != "linear" else None
         for a, b, fit in self._fit_pairs(partial(self._solve, X, members, shared)):
             betas[b, members[a]], betas[a, members[b]] = fit.beta
