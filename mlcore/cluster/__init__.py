@@ -15,19 +15,6 @@ from mlcore.cluster.kmeans import KMeans
 from mlcore.cluster.lvq import LVQ
 from mlcore.cluster.mixture import GaussianMixture
 
-__all__ = [
-    "AGNES",
-    "DBSCAN",
-    "LVQ",
-    "GaussianMixture",
-    "KMeans",
-    "davies_bouldin_index",
-    "dunn_index",
-    "floored",
-    "fowlkes_mallows_index",
-    "jaccard_index",
-    "log_gaussians",
-    "m_step",
-    "pair_counts",
-    "rand_index",
-]
+__all__ = ["KMeans", "LVQ", "GaussianMixture", "DBSCAN", "AGNES"]
+__all__ += ["pair_counts", "jaccard_index", "fowlkes_mallows_index", "rand_index"]
+__all__ += ["davies_bouldin_index", "dunn_index", "log_gaussians", "m_step", "floored"]

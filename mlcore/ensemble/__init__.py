@@ -8,13 +8,6 @@ from mlcore.ensemble.gradient import GradientBoostingRegressor
 from mlcore.ensemble.stacking import StackingClassifier
 from mlcore.ensemble.voting import VotingClassifier
 
-__all__ = [
-    "AdaBoostClassifier",
-    "BaggingClassifier",
-    "GradientBoostingRegressor",
-    "RandomForestClassifier",
-    "StackingClassifier",
-    "VotingClassifier",
-    "error_ambiguity",
-    "pairwise_diversity",
-]
+__all__ = ["AdaBoostClassifier", "GradientBoostingRegressor"]
+__all__ += ["BaggingClassifier", "RandomForestClassifier"]
+__all__ += ["VotingClassifier", "StackingClassifier", "error_ambiguity", "pairwise_diversity"]

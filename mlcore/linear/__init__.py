@@ -12,22 +12,8 @@ from mlcore.linear.one_vs_rest import OneVsRestClassifier
 from mlcore.linear.output_codes import OutputCodeClassifier, make_code_book
 from mlcore.linear.wide import solve_any_size
 
-__all__ = [
-    "Design",
-    "GeneralizedLinearModel",
-    "LinearDiscriminantAnalysis",
-    "LinearRegression",
-    "LogisticRegression",
-    "OneVsOneClassifier",
-    "OneVsRestClassifier",
-    "OutputCodeClassifier",
-    "Ridge",
-    "Terms",
-    "logistic_terms",
-    "make_code_book",
-    "newton",
-    "pair_code_book",
-    "solve_any_size",
-    "vote",
-    "weighted_gram",
-]
+__all__ = ["LinearRegression", "Ridge", "GeneralizedLinearModel"]
+__all__ += ["LogisticRegression", "LinearDiscriminantAnalysis"]
+__all__ += ["OneVsOneClassifier", "OneVsRestClassifier", "OutputCodeClassifier"]
+__all__ += ["vote", "pair_code_book", "make_code_book"]
+__all__ += ["newton", "Design", "Terms", "logistic_terms", "weighted_gram", "solve_any_size"]

@@ -8,17 +8,6 @@ from mlcore.tree.presorted import Presorted
 from mlcore.tree.pruning import post_prune, pre_prune, right_as_leaf
 from mlcore.tree.regressor import DecisionTreeRegressor
 
-__all__ = [
-    "DecisionTreeClassifier",
-    "DecisionTreeRegressor",
-    "ObliqueTreeClassifier",
-    "Presorted",
-    "TreeArguments",
-    "attribute_scores",
-    "post_prune",
-    "pre_prune",
-    "right_as_leaf",
-    "total_entropy",
-    "total_error",
-    "total_gini",
-]
+__all__ = ["DecisionTreeClassifier", "DecisionTreeRegressor", "ObliqueTreeClassifier"]
+__all__ += ["attribute_scores", "total_entropy", "total_gini", "total_error"]
+__all__ += ["pre_prune", "post_prune", "right_as_leaf", "Presorted", "TreeArguments"]
