@@ -32,7 +32,7 @@ class Mixture(NamedTuple):
 
 def em(X: Array, mixture: Mixture, floor: Array, tol: float) -> Iterator[tuple]:
     """Yield the mixture and its LL/m, which never falls: :eq:`clu-em-climbs`."""
-    spherical = mixture.factors.ndim == 1
+    spherical = mixture.factors.ndim == 1  # a number for each component, not a matrix
     previous = -np.inf
     while True:
         gamma, log_density = e_step(X, mixture)  # step 1
@@ -50,7 +50,7 @@ def e_step(X: Array, mixture: Mixture) -> tuple[Array, Array]:
     """Posteriors γ (k, m), :eq:`clu-posterior`, and ln p(x), :eq:`clu-mixture`."""
     log_joint = log_gaussians(X, mixture) + np.log(mixture.weights)[:, None]
     largest = log_joint.max(axis=0)  # taken out first, or every term could underflow
-    joint = np.exp(np.maximum(log_joint - largest, np.log(TINY)))
+    joint = np.exp(np.maximum(log_joint - largest, np.log(TINY)))  # never quite zero
     total = joint.sum(axis=0)
     return joint / total, largest + np.log(total)
 
@@ -66,7 +66,7 @@ def m_step(X: Array, gamma: Array, spherical: bool) -> tuple[Array, Array, Array
     covariances = np.empty((len(means), d, d))
     for j, share in enumerate(shares):
         rows = np.flatnonzero(share > 1e-20)  # the rest would be lost in rounding
-        offsets = X.T.take(rows, axis=1)
+        offsets = X.T.take(rows, axis=1)  # a column for each of those samples
         offsets -= means[j, :, None]
         offsets *= np.sqrt(share[rows])  # the product then holds each share once
         covariances[j] = offsets @ offsets.T

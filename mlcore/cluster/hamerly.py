@@ -15,10 +15,10 @@ Totals = namedtuple("Totals", ["sums", "sizes", "errors", "peaks"])
 
 @njit(cache=True)
 def in_doubt(leads: Array, labels: Array, steps: Array) -> Array:
-    """The rows whose centre may have lost its lead in `steps` (k,): :eq:`clu-lead`.
+    """The rows that may have changed sides, after centre j has moved by `steps[j]`.
 
     Every rival was at least `leads[i]` farther from row i than its own centre was.
-    This is kept true, in place.
+    The leads are lowered in place, by :eq:`clu-lead`, so that this stays true.
     """
     longest = max(steps)
     for i in range(len(leads)):

@@ -23,7 +23,7 @@ Round = namedtuple("Round", ["centers", "labels", "inertia"])
 
 def two_halves(X: Array, centers: Array) -> tuple[Array, Array, Array, float]:
     """Labels by :eq:`clu-assign`, means by :eq:`clu-mean`, sizes, and the error."""
-    labels, squares = nearest_prototype(X, centers)  # step 1
+    labels, squares = nearest_prototype(X, centers)  # step 1, and each row's error
     sizes = np.bincount(labels, minlength=len(centers))  # step 2
     sums = np.zeros(centers.shape)
     np.add.at(sums, labels, X)  # add each row to its cluster's sum
@@ -44,7 +44,7 @@ def lloyd(
         if not sizes.all():  # step 4
             squares = squared_norms(X - centers[labels])
             for j in np.flatnonzero(sizes == 0):
-                worst = first_best(squares)
+                worst = first_best(squares)  # argmax; a tie goes to the first
                 means[j] = X[worst]
                 squares[worst] = 0
         move = squared_norms(means - centers).sum()  # step 5

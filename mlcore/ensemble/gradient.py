@@ -22,6 +22,7 @@ def gradient_boost(
     """Yield each round's tree, and the sum H after it, :eq:`ens-gradient-step`.
 
     ``train(targets)`` gives a tree, and its predictions for the m samples.
+    `start` is the mean target, and `rate` is η.
     """
     H = np.full(len(y), start)  # step 1
     for _ in range(T):

@@ -17,7 +17,7 @@ from mlcore.validation import Array
 
 
 def out_of_fold(learner: Any, X: Any, y: Array, folds: list, classes: Array) -> Array:
-    """(m, N): the output on each row of a copy that lacked it, :eq:`ens-stack`."""
+    """(m, N): each row's output from a copy fitted without it, :eq:`ens-stack`."""
     outputs = np.empty((len(y), len(classes)))
     for train, test in folds:
         member = fit_member(learner, X, y, rows=train)

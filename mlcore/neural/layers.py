@@ -32,7 +32,7 @@ class Dense:
         return Y
 
     def backward(self, X: Array, Y: Array, dY: Array) -> Array:
-        return dY.dot(self.W.T)  # as @, which is slow for a single output
+        return dY.dot(self.W.T)  # dY @ Wᵀ, but quicker for a single output
 
     def gradients(self, X: Array, dY: Array) -> tuple[Array, Array]:
         """dW and dc."""

@@ -98,7 +98,7 @@ class Trainer:
 
     @np.errstate(over="ignore", invalid="ignore")  # refused as divergence
     def run(self, X: Array, T: Array, held: Any = None, goal: float = -np.inf) -> bool:
-        """Train on, and say whether the epochs that were left sufficed."""
+        """Go on training, and say whether it stopped before the epochs ran out."""
         patience = self._patience(len(X), held)
         best, best_weights = np.inf, self.net.weights.copy()
         stalled = 0
@@ -106,8 +106,9 @@ class Trainer:
             if held:  # step 3
                 error = self.net.error(*held)
                 self.validation_curve.append(error)
+            # step 4
             better = self.settings.tol is None or error <= best - self.settings.tol
-            stalled = 0 if better else stalled + 1  # step 4
+            stalled = 0 if better else stalled + 1
             if error < best:
                 best, best_weights = error, self.net.weights.copy()
             if stalled > patience or best <= goal:  # step 5

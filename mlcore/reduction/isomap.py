@@ -20,9 +20,9 @@ def geodesic_distances(graph: csr_array) -> Array:
         raise ValueError("A link cannot have a negative length. Pass distances.")
     links = graph.maximum(graph.T).tocsr().astype(float)  # links go both ways
     first, ends = links.indptr.astype(np.intp), links.indices.astype(np.intp)
-    D = np.full(graph.shape, np.inf)
+    D = np.full(graph.shape, np.inf)  # for step 2a
     full = np.zeros(len(D), bool)
-    for start in np.argsort(-np.diff(first), kind="stable"):  # step 2
+    for start in np.argsort(-np.diff(first), kind="stable"):  # step 2: most links first
         dijkstra((first, ends, links.data), start, D, full)
         full[start] = True
     return D
@@ -32,7 +32,8 @@ def geodesic_distances(graph: csr_array) -> Array:
 def dijkstra(links: tuple[Array, ...], start: int, D: Array, full: Array) -> None:
     """Fill row `start` of D by :eq:`red-geodesic`, helped by the rows that are `full`.
 
-    Sample i has an end and a step for each link from first[i] up to first[i + 1].
+    The links of sample i are numbered from first[i] to first[i + 1] − 1. Each leads to
+    the sample ends[link], and has the length steps[link].
     """
     first, ends, steps = links
     best = D[start]

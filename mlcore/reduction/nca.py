@@ -33,11 +33,11 @@ def nca_objective(L: Array, X: Array, y: Array) -> tuple[float, Array]:
     """
     m = len(X)
     X = centre(X)[0]  # changes no distance, and keeps the products small
-    Z = matmul(L, X.T).T
+    Z = matmul(L, X.T).T  # step 1: row i is z_i = L x_i
     norms = squared_norms(Z)
     p = np.empty(m)
     AX = np.empty(X.shape)
-    column_sums = np.zeros(m)
+    column_sums = np.zeros(m)  # of A: the diagonal of Γ
     for rows in blocks(m, 4 * m):  # a few rows i at a time, to save memory
         S = matmul(2 * Z[rows], Z.T)  # step 1: the scores −e_ij, but for a term ‖z_i‖²
         S -= norms

@@ -294,7 +294,7 @@ def score(j: int, node: Node, s: Settings, space: Workspace, split: Any) -> bool
 
 @njit(cache=True, error_model="numpy", forceinline=True)
 def c45_choice(splits: Array) -> int:
-    """The place among the splits of the one that :eq:`tree-c45` takes."""
+    """The index of the split that :eq:`tree-c45` takes. Each has a gain and an IV."""
     average = 0.0
     for split in splits:  # step 1
         average += split.gain / len(splits)
@@ -310,16 +310,17 @@ def c45_choice(splits: Array) -> int:
 def best_split(node: Node, s: Settings, space: Workspace) -> Any:
     """The split of most gain :eq:`tree-gain`, among columns drawn from the pool.
 
-    `score` writes down a column's best split, and tells whether it has any.
+    `score` writes a column's best split into `splits[n]`, and tells whether it has any.
+    If no column has one, the result has a gain of −∞.
     """
     d = len(space.pool)
-    n = best = 0  # the number of splits so far, and the place of the best
+    n = best = 0  # the number of splits so far, and the index of the best
     for c in range(d):
         if s.n_candidates < d:  # step 1
             drawn = c + int(space.rng.random() * (d - c))
             space.pool[c], space.pool[drawn] = space.pool[drawn], space.pool[c]
         if score(space.pool[c], node, s, space, space.splits[n]):  # step 2
-            if space.splits[n].gain > space.splits[best].gain + TIE:
+            if space.splits[n].gain > space.splits[best].gain + TIE:  # for step 4
                 best = n
             n += 1
         if c + 1 >= s.n_candidates and n > 0:  # step 3
@@ -406,7 +407,7 @@ def share_out(samples: Array, answers: Array, v: int, r_v: float, branch: Array)
     """Fill branch v with its pieces of the samples, by :eq:`tree-share`. Count them."""
     n = 0
     for i, sample in enumerate(samples):
-        part = r_v if answers[i] == GAP else answers[i] == v  # step 1
+        part = r_v if answers[i] == GAP else answers[i] == v  # step 1; true counts as 1
         branch[n] = sample  # step 2
         branch[n].share *= part
         branch[n].u *= part

@@ -53,7 +53,7 @@ PRUNERS: dict[str, Callable[[Array, Array], Array]] = {
 
 
 def weakest_links(parent: Array, gain: Array, added: Array) -> tuple[Array, list]:
-    """The price :eq:`tree-link` at which each node becomes a leaf, and the cuts in order.
+    """The price :eq:`tree-link` that makes each node a leaf, and the cuts in order.
 
     A node's split removes `gain` of the impurity and makes `added` more leaves.
     A cut is a tuple: its price, and the gain and the leaves that it gives up.
