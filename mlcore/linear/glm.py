@@ -38,9 +38,9 @@ LINKS = {
 
 
 def squared_terms(z: Array, y: Array, link: Link, unit: float) -> Terms:
-    """The loss ½ Σ (g⁻¹(z) − y)², its slope :eq:`lin-glm-gradient` and curvature.
+    """Each loss ½ (g⁻¹(z) − y)², its slope :eq:`lin-glm-gradient` and its curvature.
 
-    Errors are measured in multiples of `unit`, which moves no minimum. z (m,) scores, y (m,)
+    z (m,) scores, y (m,). Errors are in multiples of `unit`, which moves no minimum.
     """
     mean = link.inverse(z)
     error = (mean - y) / unit

@@ -26,7 +26,7 @@ SEPARATED = (
 
 
 def logistic_terms(z: Array, y: Array) -> Terms:
-    """The loss :eq:`lin-logistic-loss`, its slope p − y and its curvature p(1 − p).
+    """Each loss in :eq:`lin-logistic-loss`, its slope p − y and curvature p(1 − p).
 
     z (m,) scores, y (m,) of 0 and 1
     """
@@ -41,6 +41,7 @@ def softmax_terms(z: Array, y: Array) -> Terms:
     """Minus the log-likelihood of :eq:`lin-softmax`, with its derivatives.
 
     z (m, N) scores, y (m, N) with a 1 for each sample's class
+    `coupling` keeps p, since two classes' scores have the mixed derivative −p_c p_k.
     """
     log_p = log_softmax(z)
     p = np.exp(log_p)
@@ -50,11 +51,12 @@ def softmax_terms(z: Array, y: Array) -> Terms:
 def weighted_terms(z: Array, y: Array, plain: Callable, a: Array) -> Terms:
     """The loss :eq:`lin-weighted`: the `plain` one, with sample i counted aᵢ times.
 
-    a is (m,), or (m, 1) for the softmax, whose coupling enters H as a product of two.
+    a is (m,), or (m, 1) for the softmax. Only the softmax has a coupling p: to multiply
+    its mixed derivative −p_c p_k by a, we multiply p by √a.
     """
     losses, slope, curvature, p = plain(z, y)
     coupling = None if p is None else np.sqrt(a) * p
-    return Terms(a * losses, a * slope, a * curvature, coupling)
+    return Terms(a * losses, a * slope, a * curvature, coupling)  # step 2
 
 
 def solve_softmax(X: Array, terms: Terms, ridge: Array, gradient: Array) -> Array:

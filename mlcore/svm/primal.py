@@ -55,7 +55,7 @@ def between_means(X: Any, y: Array) -> Array:
 def augmented_terms(f: Array, y: Array, multipliers: Array, rho: float) -> Terms:
     """The augmented Lagrangian's loss :eq:`svm-rounded`, without its constant."""
     peak = multipliers + rho * (1 - y * f)
-    alpha = peak.clip(0, 1)
+    alpha = peak.clip(0, 1)  # the force; where it is clipped, the loss is straight
     losses = alpha * (peak - alpha / 2) / rho
     return Terms(losses, -alpha * y, curvature=rho * (alpha == peak))
 
@@ -70,7 +70,7 @@ def hinge(X: Any, y: Array, ridge: Array, tol: float) -> Iterator[Array]:
         for point in newton(X, loss, ridge, plane, tol**2, solve_active):
             plane = point.beta
             yield plane
-        before, alpha = alpha, -y * point.terms.slope  # step 2
+        before, alpha = alpha, -y * point.terms.slope  # step 2: the slope is −αy
         if np.abs(alpha - before).max() <= rho * tol:  # step 3
             return
         rho = min(5 * rho, 1 / tol)  # step 4
