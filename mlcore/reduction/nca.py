@@ -26,6 +26,17 @@ def matmul(A: Array, B: Array) -> Array:
     return dgemm(1, B.T, A.T).T
 
 
+def pick_probabilities(Z: Array, norms: Array, rows: slice) -> Array:
+    """The p_ij of :eq:`red-nca-f`, for i in `rows` and every j. `norms` holds ‖z_j‖²."""
+    scores = matmul(2 * Z[rows], Z.T)
+    scores -= norms  # now −e_ij, but for the term ‖z_i‖²
+    np.fill_diagonal(scores[:, rows], -np.inf)  # no sample picks itself
+    scores -= scores.max(axis=1, keepdims=True)  # changes no p_ij, and keeps a term at 1
+    P = np.exp(scores.clip(-100, 0))  # exp is slow where it underflows
+    P *= 1 / P.sum(axis=1, keepdims=True)
+    return P
+
+
 def nca_objective(L: Array, X: Array, y: Array) -> tuple[float, Array]:
     """J and its gradient (d', d), by :eq:`red-nca-f` and :eq:`red-nca-matrix`.
 
@@ -37,22 +48,17 @@ def nca_objective(L: Array, X: Array, y: Array) -> tuple[float, Array]:
     norms = squared_norms(Z)
     p = np.empty(m)
     AX = np.empty(X.shape)
-    column_sums = np.zeros(m)  # of A: the diagonal of Γ
+    gamma = np.zeros(m)  # the column sums of A: the diagonal of Γ
     for rows in blocks(m, 4 * m):  # a few rows i at a time, to save memory
-        S = matmul(2 * Z[rows], Z.T)  # step 1: the scores −e_ij, but for a term ‖z_i‖²
-        S -= norms
-        np.fill_diagonal(S[:, rows], -np.inf)  # no sample picks itself
-        S -= S.max(axis=1, keepdims=True)  # changes no p_ij, and keeps one term at 1
-        P = np.exp(S.clip(-100, 0, out=S), out=S)  # exp is slow where it underflows
-        P *= 1 / P.sum(axis=1, keepdims=True)
+        P = pick_probabilities(Z, norms, rows)
         Y = y[rows, None] == y  # step 2
         p[rows] = np.vecdot(P, Y)
-        A = np.multiply(P, p[rows, None] - Y, out=P)  # step 3
+        A = P * (p[rows, None] - Y)  # step 3
         AX[rows] = matmul(A, X)
-        column_sums += A.sum(axis=0)
-    mixed = matmul(X.T, AX)  # step 3, once every row of A is in: XᵀAX, and then ∇J
-    outer_products = matmul(X.T * column_sums, X) - mixed - mixed.T
-    return float(p.mean()), 2 / m * matmul(L, outer_products)
+        gamma += A.sum(axis=0)
+    XAX = matmul(X.T, AX)
+    gradient = 2 / m * matmul(L, matmul(X.T * gamma, X) - XAX - XAX.T)
+    return float(p.mean()), gradient
 
 
 def maximise(L: Array, X: Array, y: Array, options: dict, callback: Any) -> Any:

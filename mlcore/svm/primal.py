@@ -31,13 +31,19 @@ def squared_hinge(X: Any, y: Array, ridge: Array, tol: float) -> Iterator[Array]
     loss = partial(squared_hinge_terms, y=y)
     plane = between_means(X, y)  # step 1
     m, n = X.shape
-    factor = 4 * (X**2).sum() / m * min(n / m, 1) / (ridge[0] or 1.0)  # step 2
+    factor = 4 * stiffness(X, ridge) * min(n / m, 1)  # step 2
     while factor > 3:  # step 3
         plane = next(newton(X, loss, factor * ridge, plane, tol, solve_active)).beta
         yield plane
         factor /= 3
     for point in newton(X, loss, ridge, plane, tol**2, solve_active):  # step 4
         yield point.beta
+
+
+def stiffness(X: Any, ridge: Array) -> float:
+    """How stiff the springs of :eq:`svm-squared` are: C times the mean of ‖x‖²."""
+    C = 1 / (ridge[0] or 1.0)
+    return C * (X**2).sum() / X.shape[0]
 
 
 def between_means(X: Any, y: Array) -> Array:
@@ -64,7 +70,7 @@ def hinge(X: Any, y: Array, ridge: Array, tol: float) -> Iterator[Array]:
     """Minimise :eq:`svm-hinge` by the method of multipliers, yielding each (w; b)."""
     plane = np.zeros(X.shape[1])
     alpha = np.zeros(len(y))
-    rho = min(1.0, 200 * len(y) * (ridge[0] or 1.0) / (X**2).sum())
+    rho = min(1.0, 200 / stiffness(X, ridge))  # soft at first
     while True:
         loss = partial(augmented_terms, y=y, multipliers=alpha, rho=rho)  # step 1
         for point in newton(X, loss, ridge, plane, tol**2, solve_active):
