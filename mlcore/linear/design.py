@@ -10,7 +10,7 @@ from mlcore.validation import Array
 
 
 class Design:
-    """The design matrix of :eq:`lin-homogeneous`, and the penalty on each of its weights.
+    """The design matrix X̂, as in :eq:`lin-normal`, and the penalty on each of its weights.
 
     Attributes
     ----------
