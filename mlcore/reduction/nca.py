@@ -43,7 +43,7 @@ def nca_objective(L: Array, X: Array, y: Array) -> tuple[float, Array]:
     L has shape (d', d), X (m, d) and y (m,).
     """
     m = len(X)
-    X = centre(X)[0]  # changes no distance, and keeps the products small
+    X = X - X.mean(axis=0)  # changes no distance, and keeps the products small
     Z = matmul(L, X.T).T  # step 1: row i is z_i = L x_i
     norms = squared_norms(Z)
     p = np.empty(m)
