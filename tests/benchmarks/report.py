@@ -64,8 +64,8 @@ def headline(frame):
     worst = frame.loc[frame["ratio"].idxmin()]
     return (
         f"Over {len(frame)} cases of {frame['method'].nunique()} methods, the geometric mean is "
-        f"**{gmean(frame['ratio']):.2f}×**. {sum(frame['ratio'] < 1)} are below 1×, and the lowest "
-        f"is {worst['ratio']:.2f}× ({worst['method']}; {worst['table']})."
+        f"**{gmean(frame['ratio']):.2f}×**. The ratio is below 1 in {sum(frame['ratio'] < 1)} of "
+        f"them, and the lowest is {worst['ratio']:.2f}× ({worst['method']}; {worst['table']})."
     )
 
 
