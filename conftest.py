@@ -1,7 +1,8 @@
-"""Settings for every test: no skipped checks, one BLAS thread, and Hypothesis seeded and quick."""
+"""Settings for every test: no skipped checks, one BLAS thread, fixed seeds, few examples."""
 
 import os
 
+import numpy as np
 from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
@@ -15,3 +16,8 @@ import mlcore.notebook  # noqa: F401
 threadpool_limits(1)
 settings.register_profile("book", derandomize=True, max_examples=20, deadline=None, database=None)
 settings.load_profile("book")
+
+
+def pytest_runtest_setup() -> None:
+    """Seed NumPy's global generator, from which an estimator with no `random_state` draws."""
+    np.random.seed(0)  # noqa: NPY002
