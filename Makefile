@@ -22,12 +22,13 @@ test: $(READY)  # unit tests with their coverage, then every notebook against it
 # The same on the oldest versions that pyproject.toml allows, or on the newest; needs uv.
 # A notebook must run and pass its checks there, but may print other digits. The benchmarks are
 # left out, since an older scikit-learn lacks some of the twins.
-floors: RESOLUTION := lowest-direct
-newest: RESOLUTION := highest
+# The tools of the dev group have caps but no floors, so only the newest are resolved with them.
+floors: RESOLUTION := --resolution lowest-direct
+newest: RESOLUTION := --resolution highest --group dev
 floors newest: export NUMBA_CACHE_DIR = $(CURDIR)/_build/$@/numba
 floors newest:
 	uv venv --clear --python $(PYTHON) _build/$@
-	uv pip compile pyproject.toml --extra notebook --extra marking --resolution $(RESOLUTION) \
+	uv pip compile pyproject.toml --extra notebook --extra marking $(RESOLUTION) \
 		--python _build/$@ --quiet --output-file _build/$@/versions.txt
 	uv pip install --python _build/$@ -r _build/$@/versions.txt --group dev -e .
 	_build/$@/bin/pytest $(WORKERS) tests mlcore --ignore tests/benchmarks
